@@ -1,0 +1,1 @@
+"""One module a verb: it picks the method and holds the result class."""

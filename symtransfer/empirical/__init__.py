@@ -1,0 +1,1 @@
+"""Scored lists from files, the simulation, and MovieLens."""

@@ -1,0 +1,1 @@
+"""Exact numbers, certified signs, and identities and inequalities between formulas."""

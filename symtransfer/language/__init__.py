@@ -1,0 +1,1 @@
+"""The claim language: its grammar, its tree, and claim files."""

@@ -1,0 +1,91 @@
+"""The options that change what a claim means, and their form in a saved result."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from symtransfer.language.errors import InputError, suggestion
+
+MODELS = ("labels", "graded", "bernoulli", "permutations", "distribution")
+DEFAULT_DISCOUNT = "1/log2(1+r)"
+MAX_SIZE = 10**8
+
+MetricFunction = Callable[[tuple[Any, ...]], Any]
+
+
+@dataclass(frozen=True)
+class Context:
+    """Formulas here are still text, so the kernel can read them afresh.
+
+    `let` pairs a name with a formula or a range `LO..HI`. `metric` pairs a name with a gain, or
+    with a Python function of the ranked labels.
+    """
+
+    model: str = "labels"
+    pos: int | None = None
+    neg: int | None = None
+    let: tuple[tuple[str, str], ...] = ()
+    where: tuple[str, ...] = ()
+    exists: bool = False
+    metric: tuple[tuple[str, str | MetricFunction], ...] = ()
+    discount: str = DEFAULT_DISCOUNT
+    loss: str | None = None
+    realizable: bool = False
+
+    def __post_init__(self) -> None:
+        if self.model not in MODELS:
+            mend = suggestion(str(self.model), MODELS) or f"; use one of {', '.join(MODELS)}"
+            raise InputError(f'unknown model "{self.model}"{mend}')
+        for name in ("pos", "neg"):
+            size = getattr(self, name)
+            if size is None:
+                continue
+            if type(size) is not int or not 1 <= size <= MAX_SIZE:
+                raise InputError(f"{name} must be a whole number from 1 to {MAX_SIZE:,}")
+            if self.model in ("permutations", "distribution"):
+                raise InputError(f"{name} has no meaning in the {self.model} model")
+        for name in ("exists", "realizable"):
+            if not isinstance(getattr(self, name), bool):
+                raise InputError(f"{name} must be true or false")
+        if self.model != "distribution" and (self.loss is not None or self.realizable):
+            raise InputError("loss and realizable need the distribution model")
+
+    def to_json(self) -> dict[str, Any]:
+        """A Python function has no saved form, so its gain is null."""
+        return {
+            **{field.name: getattr(self, field.name) for field in fields(self)},
+            "let": [list(pair) for pair in self.let],
+            "where": list(self.where),
+            "metric": [[name, g if isinstance(g, str) else None] for name, g in self.metric],
+        }
+
+    @classmethod
+    def from_json(cls, data: Any) -> Context:
+        if not isinstance(data, dict) or not data.keys() <= {field.name for field in fields(cls)}:
+            raise InputError("the context is not a table of known options")
+        let, metric = _pairs(data, "let"), _pairs(data, "metric")
+        where = data.get("where", [])
+        texts = [data.get("discount", ""), "" if data.get("loss") is None else data["loss"]]
+        if not isinstance(where, list) or not all(isinstance(x, str) for x in where + texts):
+            raise InputError("a formula in the context is not text")
+        return cls(**{**data, "let": let, "where": tuple(where), "metric": metric})
+
+
+def _pairs(data: Mapping[str, Any], key: str) -> tuple[tuple[str, str], ...]:
+    pairs = data.get(key, [])
+    if not isinstance(pairs, list):
+        raise InputError(f'"{key}" in the context is not a list')
+    for pair in pairs:
+        match pair:
+            case [str(), str()]:
+                pass
+            case [str(name), None] if key == "metric":
+                raise InputError(
+                    f"the metric {name} is a Python function, "
+                    "so this result cannot be rechecked from a file"
+                )
+            case _:
+                raise InputError(f'"{key}" in the context is not a list of names and formulas')
+    return tuple((name, text) for name, text in pairs)

@@ -1,0 +1,238 @@
+"""The tree of a formula.
+
+sympy rewrites as it builds, so that `(pos-1)/(pos-1)` becomes 1 and forgets where it is
+undefined. A claim is therefore held in these frozen nodes, exactly as it was written. The
+arithmetic operators on a node build larger nodes and simplify nothing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import count
+
+
+class Node:
+    """A formula or a condition."""
+
+    __slots__ = ()
+
+    def __add__(self, other: Operand) -> Node:
+        return Op("+", self, as_node(other))
+
+    def __radd__(self, other: Operand) -> Node:
+        return Op("+", as_node(other), self)
+
+    def __sub__(self, other: Operand) -> Node:
+        return Op("-", self, as_node(other))
+
+    def __rsub__(self, other: Operand) -> Node:
+        return Op("-", as_node(other), self)
+
+    def __mul__(self, other: Operand) -> Node:
+        return Op("*", self, as_node(other))
+
+    def __rmul__(self, other: Operand) -> Node:
+        return Op("*", as_node(other), self)
+
+    def __truediv__(self, other: Operand) -> Node:
+        return Op("/", self, as_node(other))
+
+    def __rtruediv__(self, other: Operand) -> Node:
+        return Op("/", as_node(other), self)
+
+    def __pow__(self, other: Operand) -> Node:
+        return Op("^", self, as_node(other))
+
+    def __neg__(self) -> Node:
+        return Neg(self)
+
+
+Operand = Node | int | Fraction
+
+
+@dataclass(frozen=True, slots=True)
+class Num(Node):
+    value: Fraction
+
+
+@dataclass(frozen=True, slots=True)
+class Name(Node):
+    """A variable, or one of the constants `e`, `pi` and `euler_gamma`."""
+
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class MetricRef(Node):
+    """A metric, with the formula after its `@` if it has one."""
+
+    name: str
+    cutoff: Node | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Neg(Node):
+    operand: Node
+
+
+@dataclass(frozen=True, slots=True)
+class Op(Node):
+    """`left op right`, for op in `+ - * / ^`."""
+
+    op: str
+    left: Node
+    right: Node
+
+
+@dataclass(frozen=True, slots=True)
+class Call(Node):
+    """A function of `FUNCTIONS`, by its lower-case name."""
+
+    function: str
+    args: tuple[Node, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Sum(Node):
+    """The sum of `term` over the integers `index` from `low` to `high`; 0 if there are none."""
+
+    term: Node
+    index: str
+    low: Node
+    high: Node
+
+
+@dataclass(frozen=True, slots=True)
+class Compare(Node):
+    """`left op right`, for op in `<= >= < > == !=`. A chain is a `Logic` of its links."""
+
+    op: str
+    left: Node
+    right: Node
+
+
+@dataclass(frozen=True, slots=True)
+class Logic(Node):
+    """`and` or `or` of its arguments, read from the left and no further than needed; or `not`."""
+
+    op: str
+    args: tuple[Node, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Choice(Node):
+    """`then if test else otherwise`. Only the branch taken has to be defined."""
+
+    then: Node
+    test: Node
+    otherwise: Node
+
+
+@dataclass(frozen=True, slots=True)
+class Order(Node):
+    """`left = kind(right)` for kind in `O o Theta Omega omega`, or `left ~ right`."""
+
+    kind: str
+    left: Node
+    right: Node
+
+
+CONSTANTS = frozenset({"e", "pi", "euler_gamma"})
+
+# Each function's least and greatest number of arguments. `ln` is read as `log`.
+FUNCTIONS: Mapping[str, tuple[int, int | None]] = {
+    **dict.fromkeys(("log", "log2", "log10", "exp", "sqrt", "floor", "ceil", "abs"), (1, 1)),
+    **dict.fromkeys(("factorial", "harmonic", "zeta"), (1, 1)),
+    **dict.fromkeys(("min", "max"), (2, None)),
+    "binomial": (2, 2),
+    # These take their meaning from the model.
+    **dict.fromkeys(("w", "eta", "ideal_eta", "regret", "ideal", "risk"), (1, 1)),
+    "sharp": (2, 2),
+}
+
+
+def as_node(value: Operand) -> Node:
+    return value if isinstance(value, Node) else Num(Fraction(value))
+
+
+def call(function: str, *args: Operand) -> Call:
+    return Call(function, tuple(map(as_node, args)))
+
+
+def children(node: Node) -> tuple[Node, ...]:
+    match node:
+        case Op(_, left, right) | Compare(_, left, right) | Order(_, left, right):
+            return left, right
+        case Call(_, args) | Logic(_, args):
+            return args
+        case Neg(child) | MetricRef(_, Node() as child):
+            return (child,)
+        case Sum(term, _, low, high):
+            return term, low, high
+        case Choice(then, test, otherwise):
+            return then, test, otherwise
+    return ()
+
+
+def map_children(node: Node, change: Callable[[Node], Node]) -> Node:
+    """The same node with `change` applied to each child. It knows nothing of bound indices."""
+    match node:
+        case Op(op, left, right) | Compare(op, left, right) | Order(op, left, right):
+            return type(node)(op, change(left), change(right))
+        case Call(head, args) | Logic(head, args):
+            return type(node)(head, tuple(map(change, args)))
+        case Neg(operand):
+            return Neg(change(operand))
+        case MetricRef(name, Node() as cutoff):
+            return MetricRef(name, change(cutoff))
+        case Sum(term, index, low, high):
+            return Sum(change(term), index, change(low), change(high))
+        case Choice(then, test, otherwise):
+            return Choice(change(then), change(test), change(otherwise))
+    return node
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """Every node of the tree, parents first, from left to right."""
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        yield node
+        pending.extend(reversed(children(node)))
+
+
+def free_names(node: Node) -> frozenset[str]:
+    """The variables that no enclosing sum binds. The constants are not among them."""
+    match node:
+        case Name(name):
+            return frozenset({name}) - CONSTANTS
+        case Sum(term, index, low, high):
+            return (free_names(term) - {index}) | free_names(low) | free_names(high)
+    return frozenset().union(*map(free_names, children(node)))
+
+
+def substitute(node: Node, values: Mapping[str, Node]) -> Node:
+    """Replace free variables all at once, renaming any sum's index that would capture one."""
+    match node:
+        case Name(name):
+            return values.get(name, node)
+        case Sum(term, index, low, high):
+            inner = {name: values[name] for name in free_names(term) - {index} if name in values}
+            incoming = frozenset().union(*map(free_names, inner.values()))
+            if index in incoming:
+                taken = incoming | free_names(term)
+                fresh = next(name for k in count(1) if (name := f"{index}_{k}") not in taken)
+                inner[index], index = Name(fresh), fresh
+            return Sum(
+                substitute(term, inner), index, substitute(low, values), substitute(high, values)
+            )
+    return map_children(node, lambda child: substitute(child, values))
+
+
+def conjuncts(node: Node) -> tuple[Node, ...]:
+    """The conditions that `node` joins with `and`, in order."""
+    if isinstance(node, Logic) and node.op == "and":
+        return tuple(part for arg in node.args for part in conjuncts(arg))
+    return (node,)

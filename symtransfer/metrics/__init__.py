@@ -1,0 +1,1 @@
+"""Each metric defined once, and the models that a claim ranges over."""

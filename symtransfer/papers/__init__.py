@@ -1,0 +1,1 @@
+"""Bundled claim files. They hold statements and hints, never verdicts."""

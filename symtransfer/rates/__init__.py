@@ -1,0 +1,1 @@
+"""Untrusted work on growth rates: proposing certificates, and numerical cross-checks."""

@@ -1,0 +1,1 @@
+"""Plain records rendered for the terminal, LaTeX, notebooks and plots."""

@@ -1,0 +1,1 @@
+"""What a document shows: one module a command, each with `derivation(record)`."""

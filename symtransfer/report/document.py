@@ -1,0 +1,150 @@
+"""The blocks that every report is made of, whatever it is finally written as.
+
+A plain `str` is always text and is escaped by each writer, so a user's words can go anywhere.
+A `Node` is a formula: the terminal shows it in the claim language and a document typesets it.
+Only the strings inside `Math` are taken as TeX, and they must be the package's own.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from symtransfer.language.tree import Node
+
+
+@dataclass(frozen=True, init=False)
+class Math:
+    """Mathematics that the claim language cannot say: TeX with formulas between. Documents only."""
+
+    parts: tuple[str | Node, ...]
+
+    def __init__(self, *parts: str | Node) -> None:
+        object.__setattr__(self, "parts", parts)
+
+
+@dataclass(frozen=True)
+class Styled:
+    """Text that stands out. A verdict is coloured by its word."""
+
+    text: str
+    style: Literal["strong", "faint", "code", "verdict"]
+
+
+Inline = str | Node | Math | Styled
+Text = Inline | tuple[Inline, ...]
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: Text
+    level: int = 1
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: Text
+
+
+@dataclass(frozen=True)
+class Display:
+    """A formula on its own line, with the punctuation that follows it."""
+
+    formula: Node | Math
+    ending: str = ""
+
+
+@dataclass(frozen=True)
+class Step:
+    """One line of a chain: a relation of the language (or `~`), its right side, and why."""
+
+    relation: str
+    right: Node | Math
+    reason: Text = ""
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Aligned steps that start from `left`."""
+
+    left: Node | Math
+    steps: Sequence[Step]
+
+
+@dataclass(frozen=True)
+class Items:
+    items: Sequence[Text]
+    numbered: bool = False
+
+
+@dataclass(frozen=True)
+class Fields:
+    """Labelled lines, with the labels in a column of their own."""
+
+    rows: Sequence[tuple[str, Text]]
+
+
+@dataclass(frozen=True)
+class Table:
+    """`align` has a letter a column: `l`, `r`, or `p` for text that may wrap."""
+
+    header: Sequence[Text]
+    rows: Sequence[Sequence[Text]]
+    align: str
+    caption: Text = ""
+
+
+@dataclass(frozen=True)
+class Environment:
+    """A statement or a proof: `kind` is its heading, such as "Proposition" or "Proof"."""
+
+    kind: str
+    body: Sequence[Block]
+    title: Text = ""
+
+
+@dataclass(frozen=True)
+class Indented:
+    body: Sequence[Block]
+
+
+@dataclass(frozen=True)
+class Series:
+    """`band` fills from `y` up to `upper`. `steps` holds each value until the next x."""
+
+    label: str
+    x: Sequence[float]
+    y: Sequence[float]
+    kind: Literal["line", "dashed", "steps", "points", "band"] = "line"
+    upper: Sequence[float] = ()
+    z: Sequence[float] = ()
+
+
+@dataclass(frozen=True)
+class Plot:
+    """One panel. With a `z_label` it is three-dimensional, which only `--plot` can draw."""
+
+    title: str
+    x_label: str
+    y_label: str
+    series: Sequence[Series]
+    x_range: tuple[float, float] | None = None
+    y_range: tuple[float, float] | None = None
+    log_x: bool = False
+    z_label: str = ""
+
+
+@dataclass(frozen=True)
+class Figure:
+    panels: Sequence[Plot]
+    caption: Text = ""
+
+
+Block = (
+    Heading | Paragraph | Display | Chain | Items | Fields | Table | Environment | Indented | Figure
+)
+
+
+def inlines(text: Text) -> tuple[Inline, ...]:
+    return text if isinstance(text, tuple) else (text,)

@@ -1,0 +1,1 @@
+"""What `--plot` shows: one module a command, each with `figure(record)`."""

@@ -1,0 +1,1 @@
+"""Untrusted search over rankings: enumeration, lattice search, and their workers."""

@@ -1,0 +1,1 @@
+"""Untrusted work on surrogate losses and finite distributions."""

@@ -1,0 +1,1 @@
+"""Untrusted work on transfer: coefficients, closed forms, choice of proof rule, curves."""
