@@ -150,6 +150,7 @@ FUNCTIONS: Mapping[str, tuple[int, int | None]] = {
     # These take their meaning from the model.
     **dict.fromkeys(("w", "eta", "ideal_eta", "regret", "ideal", "risk"), (1, 1)),
     "sharp": (2, 2),
+    "psi": (3, 3),
 }
 
 
