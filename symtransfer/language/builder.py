@@ -1,0 +1,252 @@
+"""The tree that each rule of the grammar builds, and the refusal of forms with two readings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+from itertools import chain, pairwise
+from typing import Any, NoReturn
+
+import lark
+
+from symtransfer.language.limits import MAX_DIGITS, TOO_MANY_DIGITS, require_modest
+from symtransfer.language.places import Misread, excerpt
+from symtransfer.language.printer import show
+from symtransfer.language.scanner import Token
+from symtransfer.language.tree import (
+    FUNCTIONS,
+    Call,
+    Choice,
+    Compare,
+    Logic,
+    MetricRef,
+    Name,
+    Neg,
+    Node,
+    Num,
+    Op,
+    Order,
+    Sum,
+    call,
+    children,
+    map_children,
+)
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A tree with its place in the text.
+
+    `form` is how it was written, where that matters to its neighbours, and `opening` is the form
+    of its leftmost part. `tail` is the part at its right end that no bracket closes.
+    """
+
+    node: Node
+    start: int
+    end: int
+    form: str = ""
+    opening: str = ""
+    tail: Piece | None = None
+
+
+@dataclass(frozen=True)
+class Head:
+    """A function's name, with the base and the power written on it."""
+
+    token: Token
+    base: Piece | None
+    power: Piece | None
+
+
+def _with_own_tokens(rule: Callable[..., Any], _: str, parts: list[Any], __: Any) -> Any:
+    return rule(*(part.value if isinstance(part, lark.Token) else part for part in parts))
+
+
+@lark.v_args(wrapper=_with_own_tokens)
+class Builder(lark.Transformer[Any, Piece]):
+    """lark calls these as it reduces, so no depth of nesting makes the parser recurse."""
+
+    def number(self, token: Token) -> Piece:
+        return _leaf(Num(_exact(token)), token, token, "number")
+
+    def name(self, token: Token) -> Piece:
+        return _leaf(Name(token.value), token, token, "name")
+
+    def group(self, opener: Token, inner: Piece, closer: Token) -> Piece:
+        return _leaf(inner.node, opener, closer, "group")
+
+    def metric(self, name: Token, cutoff: Piece) -> Piece:
+        return _leaf(MetricRef(name.value, cutoff.node), name, cutoff, "name")
+
+    def delimited(self, opener: Token, inner: Piece, closer: Token) -> Piece:
+        return _leaf(call(opener.value, inner.node), opener, closer, "group")
+
+    def pair(self, command: Token, first: Piece, second: Piece) -> Piece:
+        nodes = {
+            "frac": first.node / second.node,
+            "binomial": call("binomial", first.node, second.node),
+            "root": second.node ** (1 / first.node),
+        }
+        return _leaf(nodes[command.value], command, second, "group")
+
+    def head(self, token: Token, base: Piece | None, _: Token | None, power: Piece | None) -> Head:
+        if base and token.value != "log":
+            raise Misread(f"{token.value} takes no subscript", base.start, base.end)
+        if power and power.node == Neg(Num(Fraction(1))):
+            name = token.value
+            cause = f"this is ambiguous: write 1/{name}(x), or the inverse function by its name"
+            raise Misread(cause, token.start, power.end)
+        return Head(token, base, power)
+
+    def application(self, head: Head, _: Token, *rest: Any) -> Piece:
+        *arguments, closer = rest
+        return _leaf(_applied(head, arguments), head.token, closer, "call")
+
+    def bare_application(self, head: Head, argument: Piece) -> Piece:
+        piece = _leaf(_applied(head, [argument]), head.token, argument, "call")
+        return replace(piece, form="bare call", tail=replace(piece, form="bare call"))
+
+    def factorial(self, operand: Piece, bang: Token) -> Piece:
+        if operand.form == "bare call":
+            inside = _inside_call(operand.node, lambda x: call("factorial", x))
+            _ambiguous(call("factorial", operand.node), inside, operand, bang)
+        if operand.form == "factorial":
+            cause = "there is no double factorial; write (n!)! for the factorial of a factorial"
+            raise Misread(cause, operand.end - 1, bang.end)
+        node = call("factorial", operand.node)
+        return Piece(node, operand.start, bang.end, "factorial", operand.opening)
+
+    def power(self, base: Piece, _: Token, exponent: Piece) -> Piece:
+        if base.form == "bare call":
+            inside = _inside_call(base.node, lambda x: x**exponent.node)
+            _ambiguous(base.node**exponent.node, inside, base, exponent)
+        piece = Piece(base.node**exponent.node, base.start, exponent.end, "power", base.opening)
+        if exponent.tail and exponent.tail.form == "number":
+            return replace(piece, tail=piece)
+        return replace(piece, tail=exponent.tail)
+
+    def signed(self, sign: Token, operand: Piece) -> Piece:
+        node = Neg(operand.node) if sign.value == "-" else operand.node
+        return Piece(node, sign.start, operand.end, tail=operand.tail)
+
+    def operation(self, left: Piece, sign: Token, right: Piece) -> Piece:
+        node = Op(sign.value, left.node, right.node)
+        return Piece(node, left.start, right.end, sign.value, tail=right.tail)
+
+    def juxtaposition(self, left: Piece, right: Piece) -> Piece:
+        _require_one_reading(left, right)
+        return Piece(left.node * right.node, left.start, right.end, tail=right.tail)
+
+    def lower(self, _: Token, index: Token, sign: Token, low: Piece, __: Token) -> tuple[str, Node]:
+        if sign.value != "==":
+            raise Misread(r"write a sum's limits as \sum_{i=1}^{n}", sign.start, sign.end)
+        return index.value, low.node
+
+    def upper(self, _: Token, high: Piece) -> Node:
+        return high.node
+
+    def sigma(self, sign: Token, first: Any, second: Any, term: Piece) -> Piece:
+        (index, low), high = (first, second) if isinstance(first, tuple) else (second, first)
+        return Piece(Sum(term.node, index, low, high), sign.start, term.end, opening="call")
+
+    def order(self, left: Piece, sign: Token, right: Piece) -> Piece:
+        return Piece(Order(sign.value, left.node, right.node), left.start, right.end)
+
+    def relation(self, *parts: Any) -> Piece:
+        sides, signs = parts[::2], parts[1::2]
+        links = tuple(
+            Compare(sign.value, left.node, right.node)
+            for sign, (left, right) in zip(signs, pairwise(sides), strict=True)
+        )
+        if len(links) == 1:
+            return Piece(links[0], sides[0].start, sides[-1].end)
+        return Piece(Logic("and", links), sides[0].start, sides[-1].end, "chain")
+
+    def negation(self, sign: Token, operand: Piece) -> Piece:
+        return Piece(Logic("not", (operand.node,)), sign.start, operand.end)
+
+    def both(self, *parts: Piece) -> Piece:
+        links = (children(p.node) if p.form == "chain" else (p.node,) for p in parts)
+        return Piece(Logic("and", tuple(chain(*links))), parts[0].start, parts[-1].end)
+
+    def either(self, *parts: Piece) -> Piece:
+        return Piece(Logic("or", tuple(p.node for p in parts)), parts[0].start, parts[-1].end)
+
+    def choice(self, then: Piece, test: Piece, otherwise: Piece) -> Piece:
+        return Piece(Choice(then.node, test.node, otherwise.node), then.start, otherwise.end)
+
+
+def _leaf(node: Node, first: Token | Piece, last: Token | Piece, form: str) -> Piece:
+    piece = Piece(node, first.start, last.end, form, form)
+    return replace(piece, tail=piece) if form == "number" else piece
+
+
+def _exact(token: Token) -> Fraction:
+    """Through Decimal, because `int` refuses text of more than 4,300 digits."""
+    digits, _, exponent = token.value.lower().partition("e")
+    whole, _, decimals = digits.partition(".")
+    if len(exponent) < 10:
+        shift = int(exponent or 0)
+        if max(len(whole) + shift, len(decimals) - shift, len(whole + decimals)) <= MAX_DIGITS:
+            return Fraction(Decimal(token.value))
+    raise Misread(TOO_MANY_DIGITS, token.start, token.end)
+
+
+def _applied(head: Head, arguments: list[Piece]) -> Node:
+    name, nodes = head.token.value, tuple(argument.node for argument in arguments)
+    least, most = FUNCTIONS.get(name, (4, 4))
+    if name == "sum" and not (len(nodes) == 4 and isinstance(nodes[1], Name)):
+        raise Misread("write a sum as sum(term, i, lo, hi)", head.token.start, arguments[-1].end)
+    if not least <= len(nodes) <= (most or len(nodes)):
+        wanted = f"{'' if most else 'at least '}{least} argument{'s' * (least > 1)}"
+        mend = "; for a base b write log(x)/log(b)" if name == "log" else ""
+        cause = f"{name} takes {wanted}, not {len(nodes)}{mend}"
+        raise Misread(cause, head.token.start, arguments[-1].end)
+    node: Node = Call(name, nodes)
+    match name, nodes, head.base and head.base.node:
+        case "sum", (term, Name(index), low, high), _:
+            node = Sum(term, index, low, high)
+        case _, _, Num(base) if base in (2, 10):
+            node = Call(f"log{base}", nodes)
+        case _, _, Node() as base:
+            node = node / call("log", base)
+    return node**head.power.node if head.power else node
+
+
+def _require_one_reading(left: Piece, right: Piece) -> None:
+    """A product with no sign may not follow a divisor, a bare exponent or a bare argument."""
+    match left.node, left.tail:
+        case Op(_, top, bottom), _ if left.form == "/":
+            _ambiguous(left.node * right.node, top / (bottom * right.node), left, right)
+        case _, Piece(form="bare call") as tail if right.opening != "call":
+            inside = _inside_call(tail.node, lambda x: x * right.node)
+            _ambiguous(tail.node * right.node, inside, tail, right)
+        case _, Piece(Op(_, base, exponent)) as tail if (
+            tail.form == "power" and tail.end == right.start and right.opening == "name"
+        ):
+            _ambiguous(tail.node * right.node, base ** (exponent * right.node), tail, right)
+        case _, Piece(form="number") as tail if right.opening == "number":
+            cause = "two numbers in a row: put a sign between them, or remove the gap"
+            raise Misread(cause, tail.start, right.end)
+
+
+def _inside_call(node: Node, change: Callable[[Node], Node]) -> Node:
+    """The other reading of `log^2 n` and what follows it: `change` applies to the argument."""
+    if isinstance(node, Op):
+        return replace(node, left=_inside_call(node.left, change))
+    return map_children(node, change)
+
+
+def _ambiguous(first: Node, second: Node, start: Piece, end: Piece | Token) -> NoReturn:
+    require_modest(first)
+    readings = " or ".join(excerpt(_spelt_out(node)) for node in (first, second))
+    raise Misread(f"this is ambiguous, with two readings: write {readings}", start.start, end.end)
+
+
+def _spelt_out(node: Node) -> str:
+    match node:
+        case Op("*", Op("/" | "^") as left, right):
+            return show(Name(f"({show(left)})") * right)
+    return show(node)

@@ -1,0 +1,94 @@
+"""Text to a tree. No name is resolved here: that is the reader's job."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
+
+import lark
+from lark.lexer import Lexer
+
+from symtransfer.language.builder import Builder
+from symtransfer.language.errors import InputError
+from symtransfer.language.limits import MAX_LENGTH, MAX_NODES, TOO_MANY_NODES, require_modest
+from symtransfer.language.places import Misread, excerpt
+from symtransfer.language.scanner import Token
+from symtransfer.language.tokens import tokenize
+from symtransfer.language.tree import Node
+
+_UNNAMED = ("AND", "OR", "IF", "ELSE", "AT", "COMMA", "UNDER")
+_MENDS = {
+    "COMMA": "a comma only separates a function's arguments: write 1000 and 0.5, and join "
+    "conditions with and",
+    "AT": "@ follows a metric's name, as in NDCG@10",
+    "UNDER": "a subscript is one name or number, as in k_1",
+    "IN": "write a range as --let k=LO..HI, or as two inequalities",
+}
+
+
+def parse(text: str) -> Node:
+    if not isinstance(text, str):
+        raise InputError(f"a formula must be text, not {type(text).__name__}")
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"the formula is too long: the limit is {MAX_LENGTH:,} characters")
+    try:
+        return _parse(text)
+    except Misread as fault:
+        raise fault.within(text) from None
+
+
+@lru_cache(maxsize=4096)
+def _parse(text: str) -> Node:
+    tokens = tokenize(text)
+    if not tokens:
+        raise InputError("the formula is empty")
+    if len(tokens) > 4 * MAX_NODES:
+        raise InputError(TOO_MANY_NODES)
+    try:
+        piece = _parser().parse(tokens)
+    except lark.UnexpectedToken as fault:
+        raise _unexpected(text, tokens, fault) from None
+    require_modest(piece.node)
+    return piece.node
+
+
+class _Tokens(Lexer):
+    """Hands lark the tokens that are already made, each as the value of one of its own."""
+
+    def __init__(self, _: Any) -> None:
+        pass
+
+    def lex(self, tokens: Any) -> Iterator[lark.Token]:  # type: ignore[override]
+        for token in tokens:
+            yield lark.Token("_" * (token.kind in _UNNAMED) + token.kind, token)
+
+
+@cache
+def _parser() -> Any:
+    grammar = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
+    return lark.Lark(grammar, parser="lalr", lexer=_Tokens, transformer=Builder())
+
+
+def _unexpected(text: str, tokens: list[Token], fault: lark.UnexpectedToken) -> Misread:
+    ended = fault.token.type == "$END"
+    token = tokens[-1] if ended else fault.token.value
+    at = len(tokens) if ended else tokens.index(token)
+    before = tokens[at - 1] if at else token
+    if before.kind == "FUNCTION":
+        mend = f"{before.value} is a function: write {before.value}(...)"
+    elif any(earlier.kind == "SUM" for earlier in tokens[:at]) and len(fault.expected) <= 2:
+        mend = r"write a sum as \sum_{i=1}^{n} term"
+    elif any(earlier.kind == "ORDER" for earlier in tokens[:at]):
+        mend = "an order is the whole right side, as in f = O(g)"
+    elif not ended and token.kind in _MENDS:
+        mend = _MENDS[token.kind]
+    elif sum((t.kind == "IF") - (t.kind == "ELSE") for t in tokens) != 0:
+        mend = "write a choice as A if CONDITION else B"
+    else:
+        mend = "expected a number, a name or a bracket" if "NUMBER" in fault.expected else ""
+    if ended:
+        cause, start, end = "the formula ends too soon", token.end, token.end + 1
+    else:
+        start, end = token.start, token.end
+        cause = f'unexpected "{excerpt(text[start:end])}"'
+    return Misread(f"{cause}; {mend}" if mend else cause, start, end)

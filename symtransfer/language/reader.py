@@ -1,0 +1,217 @@
+"""Reading a claim with its context: every name resolved, every definition put in."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Literal
+
+from symtransfer.language.claim import Claim, Range, Vocabulary
+from symtransfer.language.context import Context
+from symtransfer.language.definitions import dependency_order, expand, limits_or_formula
+from symtransfer.language.errors import InputError
+from symtransfer.language.kinds import (
+    is_condition,
+    require_condition,
+    require_fixed,
+    require_number,
+)
+from symtransfer.language.limits import MAX_DEFINITIONS
+from symtransfer.language.parser import parse
+from symtransfer.language.places import excerpt
+from symtransfer.language.printer import show
+from symtransfer.language.scope import Scope
+from symtransfer.language.spellings import KEYWORDS, MODEL_FUNCTIONS
+from symtransfer.language.tree import (
+    CONSTANTS,
+    FUNCTIONS,
+    Call,
+    MetricRef,
+    Name,
+    Node,
+    Order,
+    children,
+    free_names,
+    walk,
+)
+
+Expectation = Literal["condition", "formula", "rate"]
+
+_GAIN = Vocabulary(
+    values=frozenset({"i", "r", "pos", "neg", "n", "idcg", "delta"}), functions=frozenset({"w"})
+)
+_DISCOUNT = Vocabulary(values=frozenset({"r"}))
+_RESERVED_WORDS = frozenset({*FUNCTIONS, *KEYWORDS, "ln", "sum"}) - MODEL_FUNCTIONS
+
+
+def read_claim(
+    text: str, context: Context, vocabulary: Vocabulary, expect: Expectation = "condition"
+) -> Claim:
+    """`expect` is what the text must be. A "rate" is a formula, or an Order of two."""
+    parse(text)
+    scope, parameters = _scope(context, vocabulary)
+    definitions, ranges = _read_let(context, scope)
+    written = scope.read(text)
+    statement = expand(written, definitions, _reserved(scope))
+    if expect == "condition":
+        require_condition(statement, vocabulary)
+    elif expect == "rate" and is_condition(_first_side(statement), vocabulary):
+        raise InputError("a rate is a formula, or a statement such as f = O(g) or f ~ g")
+    else:
+        is_order = expect == "rate" and isinstance(statement, Order)
+        for side in children(statement) if is_order else (statement,):
+            require_number(side, vocabulary)
+    return Claim(
+        text=show(written),
+        context=context,
+        written=written,
+        statement=statement,
+        hypotheses=tuple(_hypothesis(where, scope, definitions) for where in context.where),
+        definitions=definitions,
+        ranges=ranges,
+        parameters=parameters,
+        gains=_gains(context, scope, definitions),
+        discount=_discount(context.discount, scope, definitions),
+    )
+
+
+def _first_side(node: Node) -> Node:
+    return node.left if isinstance(node, Order) else node
+
+
+@contextmanager
+def within(place: str) -> Iterator[None]:
+    """Say where in the input a refusal arose."""
+    try:
+        yield
+    except InputError as fault:
+        raise InputError(f"{place}: {fault}") from None
+
+
+def defined_name(text: str) -> str:
+    """The name that `text` spells, so that `ε` and `k_{1}` can be defined."""
+    if isinstance(text, str) and text.lower() in _RESERVED_WORDS:
+        raise InputError(f"{text} is built in, so it cannot be redefined")
+    try:
+        node = parse(text)
+    except InputError:
+        node = None
+    if not isinstance(node, Name):
+        raise InputError(
+            f'"{excerpt(str(text))}" is not a name: use a letter, then letters, digits and _'
+        )
+    return node.id
+
+
+def _scope(context: Context, vocabulary: Vocabulary) -> tuple[Scope, tuple[str, ...]]:
+    if max(map(len, (context.let, context.metric, context.where))) > MAX_DEFINITIONS:
+        raise InputError(f"the limit is {MAX_DEFINITIONS} each of let, metric and where")
+    variables = [defined_name(name) for name, _ in context.let]
+    metrics = [defined_name(name) for name, _ in context.metric]
+    if metrics != [name for name, _ in context.metric]:
+        raise InputError("a metric's name must be plain: a letter, then letters, digits and _")
+    for name in variables + metrics:
+        if (variables + metrics).count(name) > 1:
+            raise InputError(f"{name} is defined twice")
+        if _is_built_in(name, vocabulary, name in metrics):
+            raise InputError(f"{name} is built in, so it cannot be redefined")
+    scope = Scope(
+        vocabulary,
+        f"in the {context.model} model",
+        frozenset(variables),
+        frozenset(metrics if vocabulary.metrics else ()),
+    )
+    parameters: set[str] = set()
+    for where in context.where if vocabulary.open else ():
+        with within("in the hypothesis"):
+            parameters.update(scope.unknown_names(parse(where)))
+    parameters -= {*vocabulary.functions, *vocabulary.settable}
+    return scope.with_variables(*parameters), tuple(sorted(parameters))
+
+
+def _is_built_in(name: str, vocabulary: Vocabulary, for_a_metric: bool) -> bool:
+    if name in vocabulary.settable:
+        return for_a_metric
+    if metric := vocabulary.metrics.get(name.lower()):
+        return for_a_metric or metric.cutoff != "required"
+    if name.lower() in vocabulary.functions:
+        return name not in ("W", "Psi")
+    return name in CONSTANTS | vocabulary.values | vocabulary.flags
+
+
+def _reserved(scope: Scope) -> frozenset[str]:
+    return scope.variables | scope.vocabulary.values | scope.vocabulary.flags
+
+
+def _read_let(context: Context, scope: Scope) -> tuple[dict[str, Node], tuple[Range, ...]]:
+    written = {}
+    for name, text in context.let:
+        with within(f"in the definition of {name}"):
+            written[defined_name(name)] = [scope.read(part) for part in limits_or_formula(text)]
+    definitions: dict[str, Node] = {}
+    ranges = []
+    for name in dependency_order(written):
+        with within(f"in the definition of {name}"):
+            parts = [expand(part, definitions, _reserved(scope)) for part in written[name]]
+            if len(parts) == 1:
+                is_condition(parts[0], scope.vocabulary)
+                definitions[name] = parts[0]
+                continue
+            if name in scope.vocabulary.settable:
+                raise InputError(f"{name} takes a formula, not a range")
+            for limit in parts:
+                require_number(limit, scope.vocabulary)
+                require_fixed(limit, "a range")
+            ranges.append(Range(name, *parts))
+    return definitions, tuple(ranges)
+
+
+def _hypothesis(text: str, scope: Scope, definitions: Mapping[str, Node]) -> Node:
+    with within("in the hypothesis"):
+        hypothesis = expand(scope.read(text), definitions, _reserved(scope))
+        require_condition(hypothesis, scope.vocabulary)
+    return hypothesis
+
+
+def _gains(context: Context, scope: Scope, definitions: Mapping[str, Node]) -> dict[str, Node]:
+    inner = Scope(_GAIN, "in a gain, which is a formula in i, r, pos, neg and n", scope.variables)
+    gains = {}
+    for name, gain in context.metric:
+        if isinstance(gain, str):
+            with within(f"in the metric {name}"):
+                gains[name] = _function_of_rank(gain, inner, definitions)
+    return gains
+
+
+def _discount(text: str, scope: Scope, definitions: Mapping[str, Node]) -> Node:
+    inner = Scope(_DISCOUNT, "in a discount, which is a formula in r", scope.variables)
+    with within("in the discount"):
+        discount = _function_of_rank(text, inner, definitions)
+        if others := sorted(free_names(discount) - {"r"}):
+            raise InputError(f"it may depend on r and on constants, but not on {others[0]}")
+    return discount
+
+
+def _function_of_rank(text: str, scope: Scope, definitions: Mapping[str, Node]) -> Node:
+    """In a gain or a discount, `i` and `r` are its own, whatever `let` says of them."""
+    own = scope.vocabulary.values
+    written = scope.read(text)
+    used = {
+        name: definitions[name] for name in sorted(free_names(written) - own) if name in definitions
+    }
+    for name, formula in used.items():
+        if clash := sorted(free_names(formula) & own & {"i", "r"}):
+            raise InputError(f"{name} depends on another {clash[0]} than this one; rename that one")
+        foreign = [Name(other) for other in sorted(free_names(formula) - own - scope.variables)]
+        for part in (*foreign, *walk(formula)):
+            if part in foreign or _is_foreign(part, scope.vocabulary):
+                raise InputError(
+                    f"{name} depends on {excerpt(show(part))}, which is not known here"
+                )
+    formula = expand(written, used, _reserved(scope))
+    require_number(formula, scope.vocabulary)
+    return formula
+
+
+def _is_foreign(node: Node, vocabulary: Vocabulary) -> bool:
+    if isinstance(node, Call):
+        return node.function in MODEL_FUNCTIONS - vocabulary.functions
+    return isinstance(node, MetricRef)

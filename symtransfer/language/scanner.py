@@ -1,0 +1,102 @@
+"""Characters to tokens: plain text, Unicode and LaTeX all end as the same few kinds."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from symtransfer.language.errors import suggestion
+from symtransfer.language.places import Misread, excerpt
+from symtransfer.language.spellings import GREEK, KEYWORDS, MENDS, SIGNS, SYNONYMS
+
+
+@dataclass(frozen=True)
+class Token:
+    kind: str
+    value: str
+    start: int
+    end: int
+
+
+_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏʳᵗ", "₀₁₂₃₄₅₆₇₈₉₊₋ₙᵢₖᵣ"
+_WORDS = frozenset({"log", "ln", "exp", "sqrt", "min", "max", *GREEK.values(), *SYNONYMS})
+_LETTER = rf"[^\W\d_{_RAISED}{_LOWERED}Σˆ{''.join(GREEK)}]"
+_FONT = r"text(?:rm|it|bf|sf|tt|sc|normal)?|math(?:rm|it|bf|sf|tt|cal|op)|operatorname\*?|mbox"
+
+_PATTERN = re.compile(
+    rf"""
+      (?P<blank> [\s$\u200b-\u200d\u2060-\u2062\ufeff]+ | &(?!&) | \\[\s,;:!()\[\]\\]
+        | [.,][\s$]*\Z | \\(?:left|right)(?![A-Za-z|])
+        | \\(?:[bB]igg?[lr]?|q?quad|(?:display|text)style|(?:no)?limits|nonumber|notag)(?![A-Za-z])
+        | \\(?:begin|end)\{{(?:equation|align|aligned|gather|split)\*?\}}
+        | \\(?:label|tag)\{{[^{{}}]{{0,200}}\}} )
+    | \\(?:{_FONT})\s*\{{(?P<font>[^{{}}]{{0,200}})\}}
+    | (?P<switch> \\(?:{_FONT}|rm|it|bf|cal)(?![A-Za-z]) )
+    | (?P<number> (?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)? )
+    | (?P<word> {_LETTER}(?:{_LETTER}|[0-9]|\\?_+(?={_LETTER}|[0-9]))* )
+    | (?P<script> [{_RAISED}]+ | [{_LOWERED}]+ )
+    | (?P<sign> \\(?:left|right)\| | \\[A-Za-z]+ | \\. | \*\* | [<>=!]= | =[<>] | -> | <> | && | //
+        | \.\.\.? | . )
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def scan(text: str) -> list[Token]:
+    plain = "".join(map(_plain, text)) if not text.isascii() else text
+    return list(_scan(plain, 0, len(plain)))
+
+
+def _plain(character: str) -> str:
+    """A PDF's italic or full-width letter as the ordinary one, keeping every position."""
+    plain = unicodedata.normalize("NFKC", character)
+    kept = character in _RAISED + _LOWERED or character in SIGNS or len(plain) != 1
+    return character if kept else plain
+
+
+def _scan(text: str, start: int, end: int) -> Iterator[Token]:
+    for match in _PATTERN.finditer(text, start, end):
+        spelling, place = match.group(), match.span()
+        match match.lastgroup:
+            case "font":
+                yield from _scan(text, *match.span("font"))
+            case "number":
+                yield Token("NUMBER", spelling.replace("−", "-"), *place)
+            case "word":
+                yield _word(spelling.replace("\\", ""), *place)
+            case "script":
+                yield from _script(spelling, *place)
+            case "sign":
+                yield _sign(spelling, *place)
+
+
+def _word(word: str, start: int, end: int) -> Token:
+    if word.lower() in KEYWORDS:
+        return Token(word.upper(), word.lower(), start, end)
+    return Token("NAME", SYNONYMS.get(word, word), start, end)
+
+
+def _script(spelling: str, start: int, end: int) -> Iterator[Token]:
+    """`²` is `^{2}` and `₁` is `_{1}`."""
+    plain = unicodedata.normalize("NFKC", spelling)
+    for token in scan(("^{" if spelling[0] in _RAISED else "_{") + plain + "}"):
+        yield Token(token.kind, token.value, start, end)
+
+
+def _sign(spelling: str, start: int, end: int) -> Token:
+    if spelling in SIGNS:
+        return Token(*SIGNS[spelling], start, end)
+    if spelling in GREEK:
+        return Token("NAME", GREEK[spelling], start, end)
+    if spelling[0] == "\\" and spelling[1:] in _WORDS:
+        return _word(spelling[1:], start, end)
+    shown = excerpt(spelling) if spelling.isprintable() else ascii(spelling)[1:-1]
+    if spelling in MENDS:
+        raise Misread(f'"{shown}" is not in the language; {MENDS[spelling]}', start, end)
+    if spelling[0] == "\\" and spelling[1:].isalpha():
+        commands = [*(s for s in SIGNS if s[0] == "\\"), *(f"\\{word}" for word in _WORDS)]
+        raise Misread(f'unknown command "{shown}"{suggestion(spelling, commands)}', start, end)
+    if not spelling.isprintable():
+        shown += '" (in Python, write LaTeX as a raw string: r"..."'
+        raise Misread(f'unexpected character "{shown})', start, end)
+    raise Misread(f'unexpected character "{shown}"', start, end)

@@ -1,0 +1,93 @@
+"""The ways in which people write each sign and word of the language."""
+
+from collections.abc import Mapping
+
+GREEK: Mapping[str, str] = dict(
+    zip(
+        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΦΨΩ",
+        """alpha beta gamma delta eps zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau
+        upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Phi Psi Omega""".split(),  # noqa: SIM905
+        strict=True,
+    )
+)
+
+SYNONYMS: Mapping[str, str] = {
+    "epsilon": "eps",
+    "varepsilon": "eps",
+    "varphi": "phi",
+    "vartheta": "theta",
+    "IDCG": "idcg",
+}
+
+ORDERS = ("O", "o", "Theta", "Omega", "omega")
+KEYWORDS = ("and", "or", "not", "if", "else")
+
+# These are functions only before a bracket or a subscript, so a loss can be a formula in `eta`.
+MODEL_FUNCTIONS = frozenset({"w", "eta", "ideal_eta", "regret", "ideal", "risk", "sharp", "psi"})
+
+# A token's kind and value, then its spellings. A bracket's value is what it does to its content.
+_SIGNS = (
+    ("PLUS", "+", "+"),
+    ("MINUS", "-", "- − – ‐ ‑"),
+    ("TIMES", "*", r"* · × ⋅ ∗ ∙ \cdot \times \ast"),
+    ("OVER", "/", r"/ ÷ ∕ ⁄ \div"),
+    ("POWER", "^", "^ ˆ"),
+    ("POWER", "**", "**"),
+    ("RELATION", "<=", r"<= ≤ ⩽ ≦ \le \leq \leqslant \leqq"),
+    ("RELATION", ">=", r">= ≥ ⩾ ≧ \ge \geq \geqslant \geqq"),
+    ("RELATION", "<", r"< \lt"),
+    ("RELATION", ">", r"> \gt"),
+    ("RELATION", "==", "== ="),
+    ("RELATION", "!=", r"!= ≠ \ne \neq"),
+    ("SIMILAR", "~", r"~ ∼ \sim"),
+    ("IN", "in", r"∈ \in"),
+    ("AND", "and", r"∧ \land \wedge"),
+    ("OR", "or", r"∨ \lor \vee"),
+    ("NOT", "not", r"¬ \lnot \neg"),
+    ("BANG", "!", "!"),
+    ("AT", "@", "@"),
+    ("COMMA", ",", ","),
+    ("UNDER", "_", "_"),
+    ("SUM", "sum", r"∑ Σ \sum"),
+    ("FUNCTION", "sqrt", "√"),
+    ("PAIR", "frac", r"\frac \dfrac \tfrac \cfrac \nicefrac"),
+    ("PAIR", "binomial", r"\binom \dbinom \tbinom"),
+    ("OPEN", "(", "("),
+    ("CLOSE", "(", ")"),
+    ("OPEN", "[", r"[ \lbrack"),
+    ("CLOSE", "[", r"] \rbrack"),
+    ("OPEN", "{", r"{ \{ \lbrace"),
+    ("CLOSE", "{", r"} \} \rbrace"),
+    ("BAR", "abs", r"| ∣ \vert"),
+    ("LEFT", "abs", r"\lvert \left|"),
+    ("RIGHT", "abs", r"\rvert \right|"),
+    ("LEFT", "floor", r"⌊ \lfloor"),
+    ("RIGHT", "floor", r"⌋ \rfloor"),
+    ("LEFT", "ceil", r"⌈ \lceil"),
+    ("RIGHT", "ceil", r"⌉ \rceil"),
+)
+SIGNS: Mapping[str, tuple[str, str]] = {
+    spelling: (kind, value) for kind, value, spellings in _SIGNS for spelling in spellings.split()
+}
+
+CLOSERS: Mapping[str, str] = {"(": ")", "[": "]", "{": "}", "abs": "|", "floor": "⌋", "ceil": "⌉"}
+
+_IMPLICATION = "state the hypothesis with --where, or write `not A or B`"
+_DOTS = "write a sum as sum(term, i, lo, hi), and a range as --let k=LO..HI"
+
+# What to write in place of a sign that the language does not have.
+MENDS: Mapping[str, str] = {
+    **dict.fromkeys(("=>", "->", "⇒", "⟹", r"\implies", r"\Rightarrow"), _IMPLICATION),
+    **dict.fromkeys(("..", "...", "…", r"\dots", r"\ldots", r"\cdots"), _DOTS),
+    **dict.fromkeys(("≈", r"\approx", r"\simeq"), "write ~ for a ratio that tends to 1"),
+    **dict.fromkeys(("≲", r"\lesssim", r"\ll"), "write f = O(g) or f = o(g)"),
+    **dict.fromkeys(("≍", r"\asymp"), "write f = Theta(g)"),
+    **dict.fromkeys(("∞", r"\infty"), "every value and every limit of a sum is finite"),
+    **dict.fromkeys(("∀", r"\forall"), "write --let k=LO..HI"),
+    r"\begin": "write cases as A if CONDITION else B",
+    "=<": "write <=",
+    "<>": "write !=",
+    "&&": "write and",
+    "//": "write floor(a/b)",
+    "%": "write a percentage as a fraction, and a remainder as a - b*floor(a/b)",
+}

@@ -1,0 +1,153 @@
+"""What a token means among its neighbours: `n^+`, subscripts, functions, orders and brackets.
+
+These are settled before the grammar sees them, which leaves it small and LALR(1).
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from symtransfer.language.limits import MAX_BRACKETS
+from symtransfer.language.places import Misread
+from symtransfer.language.scanner import Token, scan
+from symtransfer.language.spellings import CLOSERS, MODEL_FUNCTIONS, ORDERS
+from symtransfer.language.tree import FUNCTIONS
+
+# A rule looks at the tokens ahead. It returns their replacement and how many it used, or None.
+Rewrite = tuple[list[Token], int] | None
+
+_LOOKAHEAD = 10
+_OPERAND_STARTS = ("NAME", "FUNCTION", "OPEN", "LEFT", "PAIR", "SUM")
+_OPERAND_ENDS = ("NAME", "NUMBER", "CLOSE", "RIGHT", "BANG")
+
+
+def tokenize(text: str) -> list[Token]:
+    tokens = scan(text)
+    for rule in (_class_size, _subscript, _function, _order, _short_fraction):
+        tokens = list(_rewritten(tokens, rule))
+    return list(_paired(tokens))
+
+
+def _rewritten(tokens: list[Token], rule: Callable[[list[Token]], Rewrite]) -> Iterator[Token]:
+    at = 0
+    while at < len(tokens):
+        replacement, used = rule(tokens[at : at + _LOOKAHEAD]) or ([tokens[at]], 1)
+        yield from replacement
+        at += used
+
+
+def _class_size(ahead: list[Token]) -> Rewrite:
+    """`n^+`, `n^{+}` and `n_+` are `pos`, and likewise `neg`."""
+    if ahead[0].value != "n":
+        return None
+    match [token.value for token in ahead[1:]]:
+        case ["^" | "_", "{", "+" | "-" as sign, "{", *_] if ahead[4].kind == "CLOSE":
+            used = 5
+        case ["^", "-", *rest] if rest and ahead[3].kind == "NUMBER":
+            return None
+        case ["^", "-", after, *rest] if (
+            ahead[3].kind in _OPERAND_STARTS
+            and ahead[3].start == ahead[2].end
+            and [after, *rest[:2]] != ["n", "^", "+"]
+        ):
+            after = after if ahead[3].kind == "NAME" else "..."
+            cause = f"this is ambiguous, with two readings: write n^(-{after}) or neg*{after}"
+            raise Misread(cause, ahead[0].start, ahead[3].end)
+        case ["^" | "_", "+" | "-" as sign, *_]:
+            used = 3
+        case _:
+            return None
+    return [
+        Token("NAME", "pos" if sign == "+" else "neg", ahead[0].start, ahead[used - 1].end)
+    ], used
+
+
+def _subscript(ahead: list[Token]) -> Rewrite:
+    """`Regret_{AUC}` is a call, `log_2` has a base, and `k_{1}` is the name `k_1`."""
+    name = ahead[0]
+    if name.kind != "NAME":
+        return None
+    if name.value.lower().startswith("log_") and name.value[4:].isdecimal():
+        base = replace(name, kind="NUMBER", value=name.value[4:])
+        return [replace(name, value="log"), replace(name, kind="UNDER"), base], 1
+    kinds = [token.kind for token in ahead[1:]]
+    if kinds[:1] != ["UNDER"] or name.value.lower() in ("log", "sum"):
+        return None
+    if name.value.lower() in MODEL_FUNCTIONS:
+        if kinds[1:2] == ["OPEN"]:
+            return [name], 2
+        if kinds[1:2] in (["NAME"], ["NUMBER"]):
+            used = 5 if kinds[2:4] in (["AT", "NAME"], ["AT", "NUMBER"]) else 3
+            opener = replace(ahead[1], kind="OPEN", value="(")
+            closer = replace(ahead[used - 1], kind="CLOSE", value="(")
+            return [name, opener, *ahead[2:used], closer], used
+    match kinds[1:]:
+        case ["NAME" | "NUMBER", *_]:
+            label, used = ahead[2].value, 3
+        case ["OPEN", "NAME" | "NUMBER", "CLOSE", *_]:
+            label, used = ahead[3].value, 5
+        case _:
+            return None
+    joined = f"{name.value}_{label}"
+    if not joined.isidentifier():
+        return None
+    return [Token("NAME", joined, name.start, ahead[used - 1].end)], used
+
+
+def _function(ahead: list[Token]) -> Rewrite:
+    token, following = ahead[0], ahead[1] if len(ahead) > 1 else ahead[0]
+    word = "log" if token.value.lower() == "ln" else token.value.lower()
+    if token.kind != "NAME" or (word in MODEL_FUNCTIONS and following.kind != "OPEN"):
+        return None
+    if word == "sqrt" and following.value == "[" and token.end - token.start > len(word):
+        return [replace(token, kind="PAIR", value="root")], 1
+    if word == "sum" and following.kind in ("UNDER", "POWER"):
+        return [replace(token, kind="SUM")], 1
+    if word == "sum" or word in FUNCTIONS:
+        return [replace(token, kind="FUNCTION", value=word)], 1
+    return None
+
+
+def _order(ahead: list[Token]) -> Rewrite:
+    match ahead:
+        case [Token(_, "==" | "in") as sign, Token("NAME", kind) as name, Token("OPEN"), *_] if (
+            kind in ORDERS and sign.kind != "NAME"
+        ):
+            return [Token("ORDER", kind, sign.start, name.end)], 2
+    return None
+
+
+def _short_fraction(ahead: list[Token]) -> Rewrite:
+    r"""TeX reads `\frac12` one digit at a time."""
+    match ahead:
+        case [Token("PAIR") as pair, Token("NUMBER", digits) as number, *_] if (
+            len(digits) == 2 and digits.isdecimal()
+        ):
+            return [pair, *(replace(number, value=digit) for digit in digits)], 2
+    return None
+
+
+def _paired(tokens: list[Token]) -> Iterator[Token]:
+    """Match the brackets. A bar closes if it follows an operand and a bar is open."""
+    opened: list[Token] = []
+    previous = ""
+    for token in tokens:
+        if token.kind == "BAR":
+            closes = previous in _OPERAND_ENDS and opened and opened[-1].value == "abs"
+            token = replace(token, kind="RIGHT" if closes else "LEFT")
+        if token.kind in ("OPEN", "LEFT"):
+            opened.append(token)
+            if len(opened) > MAX_BRACKETS:
+                cause = f"brackets are nested too deeply: the limit is {MAX_BRACKETS}"
+                raise Misread(cause, token.start, token.end)
+        elif token.kind in ("CLOSE", "RIGHT"):
+            if not opened:
+                cause = f'this "{CLOSERS[token.value]}" closes no bracket'
+                raise Misread(cause, token.start, token.end)
+            if (kind := opened.pop().value) != token.value:
+                cause = f'expected "{CLOSERS[kind]}" before this "{CLOSERS[token.value]}"'
+                raise Misread(cause, token.start, token.end)
+        previous = token.kind
+        yield token
+    if opened:
+        cause = f'this bracket is never closed: a "{CLOSERS[opened[-1].value]}" is missing'
+        raise Misread(cause, opened[-1].start, opened[-1].end)
