@@ -1,0 +1,114 @@
+"""Exact extremes over all rankings of the same items: `ideal`, `sharp` and `psi`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import cmp_to_key
+from itertools import pairwise
+from math import comb, prod
+from typing import TYPE_CHECKING
+
+from symtransfer.exact import real
+from symtransfer.exact.deadline import tick
+from symtransfer.exact.real import Number, Undecided, Undefined, sign
+from symtransfer.language.tree import MetricRef, call, free_names
+from symtransfer.metrics.definitions import FIRST, SumForm
+
+if TYPE_CHECKING:
+    from symtransfer.metrics.cases import GradedCase, LabelsCase, Ranking
+    from symtransfer.metrics.setting import Setting
+
+MAX_TRIED = 200_000
+MAX_COMPARED = 1_000
+MAX_CELLS = 1_000_000
+
+
+def arrangements(items: Iterable[int | Fraction]) -> Iterator[Ranking]:
+    """Each distinct order of the items once, from the ideal order down to its reverse."""
+    order = sorted(items, reverse=True)
+    while True:
+        tick()
+        yield tuple(order)
+        descents = (k for k in reversed(range(len(order) - 1)) if order[k] > order[k + 1])
+        if (pivot := next(descents, None)) is None:
+            return
+        swap = max(k for k in range(pivot, len(order)) if order[k] < order[pivot])
+        order[pivot], order[swap] = order[swap], order[pivot]
+        order[pivot + 1 :] = order[:pivot:-1]
+
+
+def count_arrangements(items: Iterable[int | Fraction]) -> int:
+    counts = list(Counter(items).values())
+    return prod(comb(sum(counts[: k + 1]), count) for k, count in enumerate(counts))
+
+
+def best_of_sum(case: LabelsCase, metric: MetricRef, form: SumForm) -> Number:
+    """The ideal of a sum over positives under `labels`. Every divisor is positive."""
+    setting, at = case.setting, case.gains(metric, form.gain)
+    pos, neg = len(case.ranks), setting.n - len(case.ranks)
+    if "i" not in free_names(form.gain):
+        best = real.total(_descending([at(1, r) for r in range(1, setting.n + 1)])[:pos])
+    elif pos * neg <= MAX_CELLS:
+        # row[d] is the most that the positives so far gain if none falls more than d places.
+        row: list[Number] = [Fraction(0)] * (neg + 1)
+        for i in range(1, pos + 1):
+            tick()
+            for d in range(neg + 1):
+                row[d] = real.maximum([*row[max(d - 1, 0) : d], row[d] + at(i, i + d)])
+        best = row[neg]
+    else:
+        raise Undecided(f"the best value of {metric.name} is out of reach at {setting}")
+    return case.value(form.offset) + real.divide(best, case.value(form.divisor))
+
+
+def best_by_trial(case: GradedCase, metric: MetricRef) -> Number:
+    """The ideal of any metric. Weights that depend on the rank alone are simply sorted."""
+    form = case.form(metric)
+    if form and not free_names(form.gain) & {"i", FIRST}:
+        weights = [case.value(form.gain, {"r": r}) for r in range(1, case.setting.n + 1)]
+        pairs = zip(case.items, _descending(weights), strict=True)
+        best = real.total(eta * weight for eta, weight in pairs)
+        return case.value(form.offset) + real.divide(best, case.value(form.divisor))
+    if count_arrangements(case.items) > MAX_TRIED:
+        raise Undecided(f"the best value of {metric.name} is out of reach at {case.setting}")
+    orders = arrangements(case.items)
+    return real.maximum(type(case)(case.setting, order).score(metric) for order in orders)
+
+
+def sharp(setting: Setting, source: MetricRef, target: MetricRef) -> Number:
+    def least_constant() -> Number:
+        pairs = _regret_pairs(setting, source, target)
+        if any(sign(a) == 0 and sign(b) > 0 for a, b in pairs):
+            raise Undefined(f"no finite constant takes {source.name} to {target.name}")
+        return real.maximum([Fraction(0), *(real.divide(b, a) for a, b in pairs if sign(a) > 0)])
+
+    return setting.remembered(("sharp", source, target), least_constant)
+
+
+def worst_regret(setting: Setting, source: MetricRef, target: MetricRef, budget: Number) -> Number:
+    allowed = [b for a, b in _regret_pairs(setting, source, target) if sign(a - budget) <= 0]
+    if not allowed:
+        raise Undefined(f"no ranking has so little regret on {source.name}")
+    return real.maximum(allowed)
+
+
+def _regret_pairs(
+    setting: Setting, source: MetricRef, target: MetricRef
+) -> list[tuple[Number, Number]]:
+    def table() -> list[tuple[Number, Number]]:
+        items = setting.ideal_case().ranking
+        if count_arrangements(items) > MAX_COMPARED:
+            raise Undecided(f"sharp and psi are evaluated over at most {MAX_COMPARED:,} rankings")
+        regrets = call("regret", source), call("regret", target)
+        cases = map(setting.case, arrangements(items))
+        return [(case.value(regrets[0]), case.value(regrets[1])) for case in cases]
+
+    return setting.remembered(("regrets", source, target), table)
+
+
+def _descending(values: list[Number]) -> list[Number]:
+    if all(sign(a - b) >= 0 for a, b in pairwise(values)):
+        return values
+    return sorted(values, key=cmp_to_key(lambda a, b: sign(b - a)))
