@@ -55,7 +55,7 @@ def require_modest_constants(node: Node) -> Fraction | None:
         case Neg(), [Fraction() as value]:
             return -value
         case Call("factorial"), [Fraction() as value] if value > 1:
-            _require_digits(lgamma(min(value, MAX_DIGITS) + 1) / log(10))
+            _require_digits(lgamma(min(int(value), MAX_DIGITS) + 1) / log(10))
         case Op(op), [Fraction() as left, Fraction() as right]:
             result = _fold(op, left, right)
             _require_digits(_magnitude(result or Fraction(1)))
@@ -72,7 +72,7 @@ def _fold(op: str, left: Fraction, right: Fraction) -> Fraction | None:
         return left * right
     if op == "/":
         return left / right if right else None
-    _require_digits(_magnitude(left) * min(abs(right), 10 * MAX_DIGITS))
+    _require_digits(_magnitude(left) * min(int(abs(right)), 10 * MAX_DIGITS))
     return left**right.numerator if right.denominator == 1 and left else None
 
 
