@@ -1,0 +1,134 @@
+"""Turns the verbs' keyword options, in any of their accepted forms, into plain text and numbers."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from math import isfinite
+from numbers import Integral, Rational, Real
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from symtransfer.api.metric import Metric
+from symtransfer.exact.evaluate import evaluate
+from symtransfer.language.context import Context
+from symtransfer.language.errors import InputError
+from symtransfer.language.parser import parse
+from symtransfer.language.printer import show
+from symtransfer.language.tree import Num
+from symtransfer.search.effort import Effort
+
+# Text in the claim language, a sympy expression, or a number.
+Formula = Any
+Lets = Mapping[str, Formula] | Iterable[str] | str | None
+Conditions = Formula | Iterable[Formula] | None
+Metrics = Metric | Mapping[str, Any] | Iterable[Metric | str] | str | None
+
+
+def as_text(value: Formula, what: str = "a formula") -> str:
+    """A float stands for its decimal text, so 0.1 is 1/10."""
+    if isinstance(value, str):
+        return value.strip()
+    if isinstance(value, Metric):
+        return value.name
+    if _is_sympy(value):
+        from symtransfer.exact.symbolic import from_sympy
+
+        return show(from_sympy(value))
+    if isinstance(value, Rational) and not isinstance(value, bool):
+        return show(Num(Fraction(int(value.numerator), int(value.denominator))))
+    if isinstance(value, Real) and not isinstance(value, bool) and isfinite(value):
+        return repr(float(value))
+    raise InputError(f"{what} must be text, a number or sympy's, not {type(value).__name__}")
+
+
+def as_fraction(value: Formula, what: str) -> Fraction:
+    number = evaluate(parse(as_text(value, what)), {})
+    if not isinstance(number, Fraction):
+        raise InputError(f"{what} must be a rational number")
+    return number
+
+
+def make_context(
+    *,
+    let: Lets = None,
+    where: Conditions = None,
+    metric: Metrics = None,
+    discount: Formula = None,
+    loss: Formula = None,
+    operands: Iterable[Any] = (),
+    **plain: Any,
+) -> Context:
+    """`plain` holds the other fields of `Context`. Any `Metric` among `operands` is defined too."""
+    gains = [(name, _gain(name, gain)) for name, gain in _named(metric, "metric", "NAME=GAIN")]
+    for operand in operands:
+        if isinstance(operand, Metric):
+            pair = operand.name, _gain(operand.name, operand.gain)
+            gains += [pair] * (pair not in gains)
+    formulas = {"discount": discount, "loss": loss}
+    return Context(
+        let=tuple((name, _let(name, value)) for name, value in _named(let, "let", "NAME=EXPR")),
+        where=tuple(as_text(condition, "where") for condition in _listed(where)),
+        metric=tuple(gains),
+        **{key: as_text(value, key) for key, value in formulas.items() if value is not None},
+        **_given(plain),
+    )
+
+
+def make_effort(*, grid: Any = None, resume: Any = None, **plain: Any) -> Effort:
+    """`plain` holds the other fields of `Effort`."""
+    if grid is not None:
+        points = grid.split(",") if isinstance(grid, str) else _listed(grid)
+        plain["grid"] = tuple(sorted({as_fraction(x, "a point of the grid") for x in points}))
+    return Effort(resume=None if resume is None else as_path(resume, "resume"), **_given(plain))
+
+
+def as_path(value: Any, what: str) -> Path:
+    if not isinstance(value, str | PathLike):
+        raise InputError(f"{what} must be a file's path, not {type(value).__name__}")
+    return Path(value)
+
+
+def _given(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Without those left at None, and with numpy's integers as Python's."""
+    return {
+        key: int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
+        for key, value in options.items()
+        if value is not None
+    }
+
+
+def _listed(value: Any) -> list[Any]:
+    if value is None:
+        return []
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+
+
+def _named(value: Any, option: str, form: str) -> list[tuple[str, Any]]:
+    if isinstance(value, Mapping):
+        return [(str(name), meaning) for name, meaning in value.items()]
+    pairs = []
+    for item in _listed(value):
+        if isinstance(item, Metric):
+            pairs.append((str(item.name), item.gain))
+        elif isinstance(item, str) and "=" in item:
+            name, _, meaning = item.partition("=")
+            pairs.append((name.strip(), meaning))
+        else:
+            raise InputError(f'{option} takes {form}, but got "{str(item)[:60]}"')
+    return pairs
+
+
+def _let(name: str, value: Any) -> str:
+    if isinstance(value, range) and value.step == 1:
+        value = value.start, value.stop - 1
+    ends = value if isinstance(value, tuple) and len(value) == 2 else (value,)
+    return "..".join(as_text(end, f"the value of {name}") for end in ends)
+
+
+def _gain(name: str, gain: Any) -> Any:
+    is_function = callable(gain) and not _is_sympy(gain)
+    return gain if is_function else as_text(gain, f"the gain of {name}")
+
+
+def _is_sympy(value: Any) -> bool:
+    return hasattr(value, "free_symbols")

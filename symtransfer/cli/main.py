@@ -1,0 +1,91 @@
+"""The `symtransfer` command, and how its errors end."""
+
+import io
+import os
+import sys
+import traceback
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from symtransfer.cli import verbs
+from symtransfer.language.errors import InputError
+
+BAD_INPUT, GAVE_UP, INTERNAL_ERROR, BROKEN_PIPE = 2, 3, 70, 141
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    verbs.audit,
+    verbs.check,
+    verbs.derive,
+    verbs.rate,
+    verbs.curve,
+    verbs.loss,
+    verbs.recheck,
+):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"symtransfer {version('symtransfer')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _about(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version)
+    ] = False,
+) -> None:
+    """Prove, refute and typeset regret bounds between ranking metrics."""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Never returns. A fault of our own has its own exit code, since 1 would read as refuted."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        app(
+            [_protected(x) for x in (sys.argv[1:] if arguments is None else arguments)],
+            "symtransfer",
+        )
+    except SystemExit:
+        raise
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(BROKEN_PIPE)
+    except BaseException as fault:
+        sys.exit(_report(fault))
+
+
+def _protected(argument: str) -> str:
+    """There are no short options but -h, so one leading minus sign starts a formula."""
+    is_formula = argument.startswith("-") and not argument.startswith("--")
+    return f" {argument}" if is_formula and argument not in ("-", "-h") else argument
+
+
+def _report(fault: BaseException) -> int:
+    from symtransfer.exact.deadline import OutOfTime
+    from symtransfer.exact.real import Undecided
+    from symtransfer.report.terminal import printable
+
+    if isinstance(fault, InputError | OSError):
+        message, status = f"error: {fault}", BAD_INPUT
+    elif isinstance(fault, Undecided | OutOfTime):
+        message, status = f"undecided: {str(fault) or 'the time limit was reached'}", GAVE_UP
+    else:
+        traceback.print_exception(fault)
+        message, status = "error: this is a fault in symtransfer, not a verdict", INTERNAL_ERROR
+    print(printable(message), file=sys.stderr)
+    return status

@@ -1,0 +1,56 @@
+"""The options that several commands share. Nothing heavy is imported here."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+
+def option(name: str, help: str, metavar: str | None = None) -> Any:
+    return typer.Option(name, help=help, metavar=metavar, show_default=False)
+
+
+def argument(metavar: str, help: str) -> Any:
+    return typer.Argument(metavar=metavar, help=help, show_default=False)
+
+
+Source = Annotated[str, argument("SOURCE", "The metric whose regret is known, such as AUC.")]
+Target = Annotated[str, argument("TARGET", "The metric whose regret is bounded, such as NDCG@10.")]
+
+Pos = Annotated[int | None, option("--pos", "The number of positives.", "P")]
+Neg = Annotated[int | None, option("--neg", "The number of negatives.", "Q")]
+Let = Annotated[
+    list[str] | None,
+    option("--let", "A definition, or NAME=LO..HI for every integer. Repeatable.", "NAME=EXPR"),
+]
+Where = Annotated[list[str] | None, option("--where", "A hypothesis. Repeatable.", "CONDITION")]
+Metrics = Annotated[
+    list[str] | None,
+    option(
+        "--metric",
+        "A metric of your own: the sum of GAIN over positives, the i-th at rank r. Repeatable.",
+        "NAME=GAIN",
+    ),
+]
+Discount = Annotated[
+    str | None, option("--discount", "The discount w, in r. Default: 1/log2(1+r).", "EXPR")
+]
+
+MaxN = Annotated[int | None, option("--max-n", "Search no list longer than this.", "N")]
+Jobs = Annotated[
+    int | None, option("--jobs", "Worker processes. Default: all cores, on long runs.", "N")
+]
+Scheduler = Annotated[
+    str | None, option("--scheduler", "Search on the Dask cluster at this address.", "ADDRESS")
+]
+Timeout = Annotated[float | None, option("--timeout", "A time limit for each claim.", "SECONDS")]
+
+Json = Annotated[bool, option("--json", "Print one JSON object and nothing else.")]
+Latex = Annotated[Path | None, option("--latex", "Write the derivation as LaTeX.", "FILE.tex")]
+Fragment = Annotated[bool, option("--fragment", "With --latex, write a fragment for \\input.")]
+Pdf = Annotated[Path | None, option("--pdf", "Typeset the derivation with latexmk.", "FILE.pdf")]
+Notation = Annotated[
+    list[str] | None,
+    option("--notation", "How LaTeX writes a name, such as pos=m. Repeatable.", "NAME=TEX"),
+]
+Plot = Annotated[Path | None, option("--plot", "Save a figure: .png, .svg or .pdf.", "FILE")]

@@ -1,0 +1,72 @@
+"""Runs a command's one API call, and sends its result where the options say."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from symtransfer.language.errors import InputError
+
+if TYPE_CHECKING:
+    from symtransfer.api.result import Result
+
+EXIT_CODES = {"proved": 0, "unrefuted": 0, "refuted": 1, "undecided": 3}
+MIN_WIDTH = 40
+
+R = TypeVar("R", bound="Result")
+
+
+@dataclass(frozen=True)
+class Output:
+    json: bool = False
+    latex: Path | None = None
+    pdf: Path | None = None
+    fragment: bool = False
+    notation: Sequence[str] | None = None
+    plot: Path | None = None
+
+    def run(self, compute: Callable[[], R]) -> R:
+        """A mistake in the options is refused before the work, and the result is printed first."""
+        from symtransfer.cli.progress import ProgressBars
+        from symtransfer.search.progress import listening
+
+        notation = self._checked_notation()
+        with listening(ProgressBars()):
+            result = compute()
+        print(result.to_json() if self.json else _summary(result), flush=True)
+        if self.latex:
+            from symtransfer.language.files import write_atomically
+
+            write_atomically(self.latex, result.to_latex(fragment=self.fragment, notation=notation))
+        if self.plot:
+            result.plot(self.plot)
+        if self.pdf:
+            result.to_pdf(self.pdf, notation=notation)
+        return result
+
+    def _checked_notation(self) -> dict[str, str]:
+        for path in filter(None, (self.latex, self.pdf, self.plot)):
+            if path.is_dir() or not path.parent.is_dir():
+                cause = "it is a folder" if path.is_dir() else "its folder does not exist"
+                raise InputError(f"cannot write {path}: {cause}")
+        if self.fragment and not self.latex:
+            raise InputError("--fragment needs --latex FILE.tex")
+        pairs = [item.partition("=") for item in self.notation or ()]
+        if not all(name and tex for name, _, tex in pairs):
+            raise InputError("--notation takes NAME=TEX, such as pos=m")
+        return {name.strip(): tex.strip() for name, _, tex in pairs}
+
+
+def _summary(result: Result) -> str:
+    from symtransfer.report import views
+    from symtransfer.report.terminal import WIDTH, to_text
+
+    terminal = sys.stdout.isatty()
+    width = max(MIN_WIDTH, min(WIDTH, shutil.get_terminal_size().columns)) if terminal else WIDTH
+    colour = terminal and not os.environ.get("NO_COLOR")
+    return to_text(views.summary(result._record), colour=colour, width=width)

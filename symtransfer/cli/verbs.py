@@ -1,0 +1,239 @@
+"""The commands that prove, refute and derive. Each imports its API only when it runs."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import symtransfer
+from symtransfer.cli import options as o
+from symtransfer.cli.options import argument, option
+from symtransfer.cli.output import EXIT_CODES, Output
+
+
+def audit(
+    papers: Annotated[
+        list[str] | None,
+        argument("[PAPER | FILE.toml]...", "beyond-surrogates, gao-zhou or your claim files."),
+    ] = None,
+    only: Annotated[
+        list[str] | None, option("--only", "Only ids that match, as in thm4.6*. Repeatable.", "ID")
+    ] = None,
+    strict: Annotated[
+        bool, option("--strict", "Exit 1 if a claim is refuted, else 3 if one is undecided.")
+    ] = False,
+    max_n: o.MaxN = None,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+    timeout: o.Timeout = None,
+    json: o.Json = False,
+    latex: o.Latex = None,
+    pdf: o.Pdf = None,
+    fragment: o.Fragment = False,
+    notation: o.Notation = None,
+) -> None:
+    """Check every claim of a paper. With no argument, both bundled papers."""
+    result = Output(json, latex, pdf, fragment, notation).run(
+        lambda: symtransfer.audit(
+            *papers or (), only=only, max_n=max_n, jobs=jobs, scheduler=scheduler, timeout=timeout
+        )
+    )
+    failed = [verdict for verdict in ("refuted", "undecided") if result.counts[verdict]]
+    raise typer.Exit(EXIT_CODES[failed[0]] if strict and failed else 0)
+
+
+def check(
+    claim: Annotated[str, argument("CLAIM", 'Such as "regret(NDCG) <= 3*regret(AUC)".')],
+    model: Annotated[
+        str | None,
+        option("--model", "labels (default), graded, bernoulli, permutations, distribution.", "M"),
+    ] = None,
+    pos: o.Pos = None,
+    neg: o.Neg = None,
+    let: o.Let = None,
+    where: o.Where = None,
+    exists: Annotated[bool, option("--exists", "Claim only that some case satisfies it.")] = False,
+    metric: o.Metrics = None,
+    discount: o.Discount = None,
+    loss: Annotated[
+        str | None, option("--loss", "The distribution model's loss: a name, or in t.", "LOSS")
+    ] = None,
+    realizable: Annotated[bool, option("--realizable", "Keep probabilities at 0 or 1.")] = False,
+    max_n: o.MaxN = None,
+    method: Annotated[
+        str | None, option("--method", "auto (default), or enumerate to use no proof rule.", "HOW")
+    ] = None,
+    grid: Annotated[
+        str | None, option("--grid", "Relevances to try. Default: 0,0.1,0.4,0.6,0.9,1.", "LIST")
+    ] = None,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+    resume: Annotated[
+        Path | None, option("--resume", "Keep a checkpoint here, and go on from it.", "FILE")
+    ] = None,
+    timeout: o.Timeout = None,
+    json: o.Json = False,
+    latex: o.Latex = None,
+    pdf: o.Pdf = None,
+    fragment: o.Fragment = False,
+    notation: o.Notation = None,
+) -> None:
+    """Prove one claim, or find its smallest counterexample.
+
+    Exits 0 if it is proved or unrefuted, 1 if refuted, 2 on bad input and 3 if undecided.
+    """
+    result = Output(json, latex, pdf, fragment, notation).run(
+        lambda: symtransfer.check(
+            claim,
+            model=model,
+            pos=pos,
+            neg=neg,
+            let=let,
+            where=where,
+            exists=exists,
+            metric=metric,
+            discount=discount,
+            loss=loss,
+            realizable=realizable,
+            max_n=max_n,
+            method=method,
+            grid=grid,
+            jobs=jobs,
+            scheduler=scheduler,
+            resume=resume,
+            timeout=timeout,
+        )
+    )
+    raise typer.Exit(EXIT_CODES[result.verdict])
+
+
+def derive(
+    source: o.Source,
+    target: o.Target,
+    pos: o.Pos = None,
+    neg: o.Neg = None,
+    let: o.Let = None,
+    where: o.Where = None,
+    metric: o.Metrics = None,
+    discount: o.Discount = None,
+    timeout: o.Timeout = None,
+    json: o.Json = False,
+    latex: o.Latex = None,
+    pdf: o.Pdf = None,
+    fragment: o.Fragment = False,
+    notation: o.Notation = None,
+) -> None:
+    """Find the constants C with regret(TARGET) <= C*regret(SOURCE)."""
+    Output(json, latex, pdf, fragment, notation).run(
+        lambda: symtransfer.derive(
+            source,
+            target,
+            pos=pos,
+            neg=neg,
+            let=let,
+            where=where,
+            metric=metric,
+            discount=discount,
+            timeout=timeout,
+        )
+    )
+
+
+def rate(
+    statement: Annotated[
+        str, argument("STATEMENT", '"EXPR", "EXPR ~ g", or "EXPR = O(g)": o, Theta, Omega, omega.')
+    ],
+    pos: o.Pos = None,
+    neg: o.Neg = None,
+    let: Annotated[
+        list[str] | None,
+        option("--let", "A definition; pos=n/2 sets the regime. Repeatable.", "NAME=EXPR"),
+    ] = None,
+    where: o.Where = None,
+    metric: o.Metrics = None,
+    discount: o.Discount = None,
+    timeout: o.Timeout = None,
+    json: o.Json = False,
+    latex: o.Latex = None,
+    pdf: o.Pdf = None,
+    fragment: o.Fragment = False,
+    notation: o.Notation = None,
+    plot: o.Plot = None,
+) -> None:
+    """Find a leading term as n grows, or decide a claimed order."""
+    result = Output(json, latex, pdf, fragment, notation, plot).run(
+        lambda: symtransfer.rate(
+            statement,
+            pos=pos,
+            neg=neg,
+            let=let,
+            where=where,
+            metric=metric,
+            discount=discount,
+            timeout=timeout,
+        )
+    )
+    raise typer.Exit(EXIT_CODES[result.verdict])
+
+
+def curve(
+    source: o.Source,
+    target: o.Target,
+    pos: Annotated[int, option("--pos", "The number of positives.", "P")],
+    neg: Annotated[int, option("--neg", "The number of negatives.", "Q")],
+    at: Annotated[
+        str | None, option("--at", "The source's regret: 0.08 for an AUC of 0.92.", "EPS")
+    ] = None,
+    let: o.Let = None,
+    metric: o.Metrics = None,
+    discount: o.Discount = None,
+    timeout: o.Timeout = None,
+    json: o.Json = False,
+    latex: o.Latex = None,
+    pdf: o.Pdf = None,
+    fragment: o.Fragment = False,
+    notation: o.Notation = None,
+    plot: o.Plot = None,
+) -> None:
+    """Show what a regret on SOURCE guarantees about TARGET, at one size."""
+    Output(json, latex, pdf, fragment, notation, plot).run(
+        lambda: symtransfer.curve(
+            source,
+            target,
+            pos=pos,
+            neg=neg,
+            at=at,
+            let=let,
+            metric=metric,
+            discount=discount,
+            timeout=timeout,
+        )
+    )
+
+
+def loss(
+    loss: Annotated[str, argument("LOSS", 'A name such as hinge, or a formula in t: "exp(-t)".')],
+    let: o.Let = None,
+    where: o.Where = None,
+    timeout: o.Timeout = None,
+    json: o.Json = False,
+    latex: o.Latex = None,
+    pdf: o.Pdf = None,
+    fragment: o.Fragment = False,
+    notation: o.Notation = None,
+    plot: o.Plot = None,
+) -> None:
+    """Decide whether a surrogate loss is calibrated and consistent with AUC."""
+    Output(json, latex, pdf, fragment, notation, plot).run(
+        lambda: symtransfer.loss(loss, let=let, where=where, timeout=timeout)
+    )
+
+
+def recheck(
+    file: Annotated[Path, argument("FILE.json", "A result or an audit saved with --json.")],
+    timeout: o.Timeout = None,
+    json: o.Json = False,
+) -> None:
+    """Run only the kernel on a saved result. Exits 1 if it is rejected."""
+    result = Output(json).run(lambda: symtransfer.recheck(file, timeout=timeout))
+    raise typer.Exit(0 if result.accepted else 1)

@@ -1,0 +1,113 @@
+"""Blocks as terminal text. Nothing here is read as markup, and control characters are shown."""
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+
+from rich import box, table
+from rich import text as rich_text
+from rich.console import Console, Group, RenderableType
+from rich.padding import Padding
+
+from symtransfer.language.printer import show
+from symtransfer.language.tree import Node
+from symtransfer.report import document as doc
+
+WIDTH = 80
+
+_STYLES = {"strong": "bold", "faint": "dim", "code": "cyan"}
+_VERDICT_COLOURS = {"proved": "green", "refuted": "red", "unrefuted": "blue"}
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def to_text(blocks: Sequence[doc.Block], *, colour: bool = False, width: int = WIDTH) -> str:
+    out = io.StringIO()
+    console = Console(
+        file=out,
+        width=width,
+        force_terminal=colour,
+        force_jupyter=False,
+        color_system="standard" if colour else None,
+    )
+    console.print(Group(*_spaced(blocks)))
+    return "\n".join(line.rstrip() for line in out.getvalue().splitlines())
+
+
+def printable(text: str) -> str:
+    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def _spaced(blocks: Sequence[doc.Block]) -> Iterator[RenderableType]:
+    """A blank line between blocks, except before what continues the block above."""
+    previous = None
+    for block in blocks:
+        if isinstance(block, doc.Figure):
+            continue
+        under_label = isinstance(previous, doc.Heading) and previous.level > 1
+        if previous and not under_label and not isinstance(block, doc.Indented):
+            yield ""
+        yield _block(block)
+        previous = block
+
+
+def _block(block: doc.Block) -> RenderableType:
+    match block:
+        case doc.Heading(text):
+            return _text(text, "bold")
+        case doc.Paragraph(text):
+            return _text(text)
+        case doc.Display(formula, ending):
+            return _indented(_text((formula, ending)))
+        case doc.Chain(left, steps):
+            rows = [(s.relation, (s.right, "   ", *doc.inlines(s.reason))) for s in steps]
+            return _indented(Group(_text(left), _labelled(rows)))
+        case doc.Items(items, numbered):
+            return _labelled([(f"{k}." if numbered else "-", x) for k, x in enumerate(items, 1)])
+        case doc.Fields(rows):
+            return _labelled(rows, gap=2)
+        case doc.Table():
+            return _table(block)
+        case doc.Environment(kind, body, title):
+            return Group(_text((kind, " ", *doc.inlines(title)), "bold"), *_spaced(body))
+        case doc.Indented(body):
+            return _indented(Group(*map(_block, body)))
+    raise TypeError(f"the terminal cannot show a {type(block).__name__}")
+
+
+def _indented(inner: RenderableType) -> RenderableType:
+    return Padding(inner, (0, 0, 0, 2), expand=False)
+
+
+def _labelled(rows: Sequence[tuple[str, doc.Text]], gap: int = 1) -> RenderableType:
+    grid = table.Table.grid(padding=(0, gap, 0, 0))
+    grid.add_column(no_wrap=True, max_width=WIDTH // 2, overflow="fold")
+    grid.add_column(overflow="fold")
+    for label, text in rows:
+        grid.add_row(_text(label), _text(text))
+    return grid
+
+
+def _table(block: doc.Table) -> RenderableType:
+    drawn = table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+    for title, align in zip(block.header, block.align, strict=True):
+        drawn.add_column(_text(title), justify="right" if align == "r" else "left", overflow="fold")
+    for row in block.rows:
+        drawn.add_row(*map(_text, row))
+    return Group(_text(block.caption), drawn) if block.caption else drawn
+
+
+def _text(text: doc.Text, style: str = "") -> rich_text.Text:
+    result = rich_text.Text(style=style, overflow="fold")
+    for part in doc.inlines(text):
+        match part:
+            case doc.Styled(word, "verdict"):
+                result.append(printable(word), f"bold {_VERDICT_COLOURS.get(word, 'yellow')}")
+            case doc.Styled(words, kind):
+                result.append(printable(words), _STYLES[kind])
+            case Node():
+                result.append(printable(show(part)))
+            case str():
+                result.append(printable(part))
+            case _:
+                raise TypeError("the terminal cannot show TeX")
+    return result
