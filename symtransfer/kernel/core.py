@@ -30,6 +30,8 @@ Checker = Callable[[str, Context, Record], Finding]
 CHECKERS: Mapping[str, tuple[tuple[str, ...], str]] = {
     "witness": (("check",), "rankings.cases.check_witness"),
     "exhaustion": (("check",), "rankings.cases.check_exhaustion"),
+    "survey": (("check",), "rankings.survey.check_survey"),
+    "absence": (("check",), "rankings.survey.check_absence"),
     "lattice": (("check",), "rankings.lattice.check_lattice"),
     "rules": (("check",), "rankings.rules.check_rules"),
     "transfer": (("derive",), "rankings.transfer.check_transfer"),

@@ -16,7 +16,7 @@ from symtransfer.report import document as doc
 WIDTH = 80
 
 _STYLES = {"strong": "bold", "faint": "dim", "code": "cyan"}
-_VERDICT_COLOURS = {"proved": "green", "refuted": "red", "unrefuted": "blue"}
+_VERDICT_COLOURS = {"proved": "green", "refuted": "red", "undecided": "yellow"}
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -78,7 +78,7 @@ def _indented(inner: RenderableType) -> RenderableType:
     return Padding(inner, (0, 0, 0, 2), expand=False)
 
 
-def _labelled(rows: Sequence[tuple[str, doc.Text]], gap: int = 1) -> RenderableType:
+def _labelled(rows: Sequence[tuple[doc.Text, doc.Text]], gap: int = 1) -> RenderableType:
     grid = table.Table.grid(padding=(0, gap, 0, 0))
     grid.add_column(no_wrap=True, max_width=WIDTH // 2, overflow="fold")
     grid.add_column(overflow="fold")
@@ -101,7 +101,7 @@ def _text(text: doc.Text, style: str = "") -> rich_text.Text:
     for part in doc.inlines(text):
         match part:
             case doc.Styled(word, "verdict"):
-                result.append(printable(word), f"bold {_VERDICT_COLOURS.get(word, 'yellow')}")
+                result.append(printable(word), f"bold {_VERDICT_COLOURS.get(word, 'blue')}")
             case doc.Styled(words, kind):
                 result.append(printable(words), _STYLES[kind])
             case Node():

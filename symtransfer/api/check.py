@@ -1,0 +1,197 @@
+"""`check`: prove one claim, or find its smallest counterexample."""
+
+from concurrent.futures import Executor
+from contextlib import suppress
+from os import PathLike
+from typing import Any
+
+from symtransfer.api.options import (
+    Conditions,
+    Formula,
+    Lets,
+    Metrics,
+    as_text,
+    make_context,
+    make_effort,
+)
+from symtransfer.api.result import Result
+from symtransfer.exact.deadline import OutOfTime, time_limit
+from symtransfer.exact.display import to_json_number
+from symtransfer.exact.real import Undecided
+from symtransfer.kernel.core import issue, sealed
+from symtransfer.kernel.finding import Record, Rejected
+from symtransfer.kernel.rankings.encoding import encode_case
+from symtransfer.language.claim import Claim
+from symtransfer.language.context import Context
+from symtransfer.language.errors import InputError
+from symtransfer.language.printer import show
+from symtransfer.metrics.cases import Case
+from symtransfer.metrics.models import read
+from symtransfer.search.effort import Effort
+from symtransfer.transfer import scope
+from symtransfer.transfer.strategy import Inquiry, proofs
+
+INTERRUPTED = "the search was interrupted"
+
+
+class CheckResult(Result):
+    """`verdict`, `scope`, `counterexample`, `attained_at`, `looseness`, `repair` and the rest."""
+
+    __slots__ = ()
+    formulas = frozenset({"formula", "exact", "lhs_exact", "rhs_exact", "constant"})
+
+
+def check(
+    claim: Formula,
+    *,
+    model: str | None = None,
+    pos: int | None = None,
+    neg: int | None = None,
+    let: Lets = None,
+    where: Conditions = None,
+    exists: bool = False,
+    metric: Metrics = None,
+    discount: Formula = None,
+    loss: Formula = None,
+    realizable: bool = False,
+    max_n: int | None = None,
+    method: str | None = None,
+    grid: Any = None,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    scheduler: str | None = None,
+    resume: str | PathLike[str] | None = None,
+    timeout: float | None = None,
+) -> CheckResult:
+    """Decide a claim such as `"regret(NDCG) <= 3*regret(AUC)"`.
+
+    The options are the command line's. `let` maps names to formulas or ranges, `where` is one
+    hypothesis or several, and `executor` runs the search's shards. The model is `labels`, or
+    `distribution` if a loss is given.
+    """
+    context = make_context(
+        model=model or ("labels" if loss is None else "distribution"),
+        pos=pos,
+        neg=neg,
+        let=let,
+        where=where,
+        exists=exists,
+        metric=metric,
+        discount=discount,
+        loss=loss,
+        realizable=realizable,
+    )
+    effort = make_effort(
+        max_n=max_n,
+        method=method,
+        grid=grid,
+        jobs=jobs,
+        executor=executor,
+        scheduler=scheduler,
+        resume=resume,
+        timeout=timeout,
+    )
+    return CheckResult(check_record(as_text(claim, "the claim"), context, effort))
+
+
+def check_record(text: str, context: Context, effort: Effort, hint: str | None = None) -> Record:
+    if context.model == "distribution":
+        from symtransfer.api.distribution import distribution_record
+
+        return distribution_record(text, context, effort, hint)
+    if hint:
+        raise InputError("a hint is used only in the distribution model")
+    claim, inquiry, record = read(text, context), Inquiry(), None
+    try:
+        with time_limit(effort.timeout):
+            record = _decide(claim, effort, inquiry)
+            if effort.method == "auto" and (repair := _repair(inquiry, effort)):
+                record = sealed({**record, "repair": repair})
+        return record
+    except OutOfTime:
+        stopped = "the time limit was reached"
+    except KeyboardInterrupt:
+        stopped = INTERRUPTED
+    except Undecided as limit:
+        stopped = str(limit)
+    return record or _conclude(claim, effort, inquiry, stopped)
+
+
+def _decide(claim: Claim, effort: Effort, inquiry: Inquiry) -> Record:
+    for proof in proofs(claim, effort, inquiry):
+        try:
+            reported = _reported(inquiry, scope.proved(claim))
+            return issue("check", claim.text, claim.context, _survey(inquiry, proof), reported)
+        except Rejected as fault:
+            inquiry.failures.append(f"the kernel rejected a proof: {fault}")
+    done = inquiry.sweep
+    stopped = INTERRUPTED if done and done.interrupted else done and done.stopped
+    return _conclude(claim, effort, inquiry, stopped)
+
+
+def _conclude(claim: Claim, effort: Effort, inquiry: Inquiry, stopped: str | None) -> Record:
+    """The result of a search that led to no proof."""
+    context = claim.context
+    if inquiry.witness:
+        reported = _reported(inquiry, scope.until_witness(inquiry))
+        reported["example" if context.exists else "counterexample"] = {"smallest": inquiry.smallest}
+        certificate = {"kind": "witness", "case": encode_case(inquiry.witness)}
+        return issue("check", claim.text, context, certificate, reported)
+    reason = scope.shortfall(claim, effort, inquiry, stopped)
+    reported = _reported(inquiry, scope.searched(claim, effort, inquiry))
+    reported |= {"reason": reason, "stopped": stopped, "not_proved": inquiry.failures}
+    verdict = "undecided" if reason else "unrefuted"
+    return issue("check", claim.text, context, _survey(inquiry, None), reported, verdict)
+
+
+def _reported(inquiry: Inquiry, words: str) -> Record:
+    return {
+        "scope": words,
+        "checked_up_to": inquiry.checked_up_to,
+        "enumerated_up_to": inquiry.sweep and inquiry.sweep.checked_up_to,
+        "evaluated": inquiry.evaluated,
+        "counterexample": None,
+        "attained_at": [],
+        "looseness": None,
+        "repair": None,
+    }
+
+
+def _survey(inquiry: Inquiry, proof: Record | None) -> Record:
+    done = inquiry.sweep
+    certificate = {"kind": "survey", "proof": proof, "attained": []}
+    if done:
+        certificate["attained"] = [encode_case(case) for case in done.attained]
+    if done and done.loosest and done.tightest:
+        certificate["loosest"] = encode_case(done.loosest[0])
+        certificate["tightest"] = encode_case(done.tightest[0])
+    return certificate
+
+
+def _repair(inquiry: Inquiry, effort: Effort) -> Record | None:
+    """A proved claim to make in place of a false or loose bound, as a result of its own."""
+    case = _faulty_case(inquiry)
+    if case is None or case.setting.claim.context.exists:
+        return None
+    from symtransfer.transfer.repair import proposals
+
+    brief = Effort(grid=effort.grid)
+    with suppress(InputError, Undecided):
+        for proposal in proposals(case):
+            result = _decide(read(proposal.claim, proposal.context), brief, Inquiry(brief=True))
+            if result["verdict"] == "proved":
+                constant = proposal.constant
+                return {
+                    "kind": proposal.kind,
+                    "constant": constant and show(constant),
+                    "value": constant and to_json_number(case.value(constant)),
+                    "result": result,
+                }
+    return None
+
+
+def _faulty_case(inquiry: Inquiry) -> Case | None:
+    if inquiry.witness:
+        return inquiry.witness
+    loosest = inquiry.sweep and inquiry.sweep.loosest
+    return loosest[0] if loosest and loosest[1] > 1 + 1e-9 else None

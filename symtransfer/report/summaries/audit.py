@@ -1,0 +1,73 @@
+"""An audit for the terminal: the standing of each statement first, then each reading."""
+
+from collections import Counter
+
+from symtransfer.kernel.finding import Record
+from symtransfer.report import views
+from symtransfer.report.document import (
+    Block,
+    Fields,
+    Heading,
+    Indented,
+    Inline,
+    Paragraph,
+    Styled,
+    Text,
+    inlines,
+)
+from symtransfer.report.statements import STANDINGS, Statement, statements
+from symtransfer.report.wording import context_rows, counted
+
+# Every verdict's column is this wide, so that rows line up from one statement to the next.
+VERDICT_WIDTH = len("unrefuted")
+
+
+def summary(record: Record) -> list[Block]:
+    papers = [(paper, statements(record, paper)) for paper in record["papers"]]
+    blocks = [block for paper, found in papers for block in _overview(paper, found)]
+    for paper, found in papers:
+        blocks.append(Heading(f"== {_title(paper)} =="))
+        used = {claim["reading"] for statement in found for claim in statement.claims}
+        if readings := [row for row in paper["readings"].items() if row[0] in used]:
+            blocks += [Heading("Readings", 2), Indented([Fields(readings)])]
+        for statement in found:
+            rows = [row for claim in statement.claims for row in _rows(claim)]
+            blocks += [Heading(statement.label, 2), Indented([Fields(rows)])]
+    return blocks
+
+
+def _title(paper: Record) -> str:
+    return paper["title"] or paper["name"]
+
+
+def _overview(paper: Record, found: list[Statement]) -> list[Block]:
+    verdicts = Counter(claim["verdict"] for statement in found for claim in statement.claims)
+    tally = ", ".join(f"{count} {word or 'computed'}" for word, count in verdicts.most_common())
+    by = f" ({paper['authors']})" if paper["authors"] else ""
+    blocks: list[Block] = [
+        Heading(f"{_title(paper)}{by}", 2),
+        Paragraph(f"{counted(verdicts.total(), 'claim')}: {tally}."),
+    ]
+    for standing, words in STANDINGS.items():
+        if labels := [statement.label for statement in found if statement.standing == standing]:
+            blocks.append(
+                Indented([Fields([("-", (Styled(words, "strong"), ": ", "; ".join(labels)))])])
+            )
+    return blocks
+
+
+def _rows(claim: Record) -> list[tuple[Text, Text]]:
+    reading = f"  [{claim['reading']}]" if claim["reading"] else ""
+    given = [f"{key} {text}" for key, text in context_rows(claim["context"]) if key != "model"]
+    exists = "some case has " * claim["context"]["exists"]
+    lines: list[tuple[Inline, ...]] = [
+        (Styled(claim["id"], "strong"), reading),
+        (Styled(exists + claim["claim"], "code"),),
+        (Styled("; ".join(given), "code"),) if given else (),
+        inlines(views.headline(claim)),
+        (Styled(f"Cited, not reproved: {claim['cited']}", "faint"),) if claim["cited"] else (),
+        (Styled(claim["note"], "faint"),) if claim["note"] else (),
+    ]
+    verdict = claim["verdict"] or "computed"
+    label = (Styled(verdict, "verdict"), " " * (VERDICT_WIDTH - len(verdict)))
+    return [(label if k == 0 else "", line) for k, line in enumerate(filter(None, lines))]

@@ -1,0 +1,47 @@
+"""What `recheck` repeated, and what it took on trust."""
+
+from collections import Counter
+
+from symtransfer.kernel.finding import Record
+from symtransfer.language.places import excerpt
+from symtransfer.report.document import Block, Fields, Items, Paragraph, Styled
+
+REPEATED = {
+    "witness": "evaluated the witness exactly; that it is the smallest rests on the search",
+    "exhaustion": "evaluated every ranking of the size again, exactly",
+    "lattice": "repeated the lattice pass over every ranking of the size",
+    "rules": "proved each condition of the rules again",
+    "absence": "proved again, by rules, that no case satisfies it",
+    "survey": (
+        "confirmed the rankings that attain or approach the bound; the search was not repeated, "
+        "so its scope is taken from the file"
+    ),
+    "transfer": "checked the constants, their proofs and their extremal rankings",
+    "curve": "checked the bounds and the rankings that reach them",
+    "expansion": "repeated each step of the expansion; the numerical table was not repeated",
+    "loss": "checked each property of the loss again",
+    "distribution": "checked the proof or the distribution again; no search was repeated",
+    None: "found no verdict to check; the fields are as they were saved",
+}
+
+
+def summary(record: Record) -> list[Block]:
+    results = record["results"]
+    if not record["accepted"]:
+        faults = [f"{_name(x)}: {x['reason']}" for x in results if not x["accepted"]]
+        return [Paragraph(Styled("rejected", "strong")), Items(faults)]
+    accepted = Styled("accepted", "strong")
+    if len(results) == 1:
+        (only,) = results
+        rows = [("claim", only["claim"]), ("verdict", only["verdict"])]
+        rows.append(("kernel", REPEATED[only["checked"]]))
+        return [Paragraph(accepted), Fields([row for row in rows if row[1]])]
+    kinds = Counter(result["checked"] for result in results)
+    return [
+        Paragraph((accepted, f": all {len(results)} results. For each, the kernel")),
+        Fields([(str(count), REPEATED[kind]) for kind, count in kinds.most_common()]),
+    ]
+
+
+def _name(result: Record) -> str:
+    return excerpt(result["id"] or result["claim"])
