@@ -66,10 +66,11 @@ class Step:
 
 @dataclass(frozen=True)
 class Chain:
-    """Aligned steps that start from `left`."""
+    """Aligned steps that start from `left`, with the punctuation that follows the last."""
 
     left: Node | Math
     steps: Sequence[Step]
+    ending: str = ""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,120 @@
+"""Blocks as Markdown with MathJax, for a notebook. A user's text stays text."""
+
+import re
+from collections.abc import Sequence
+
+from symtransfer.report.document import (
+    Block,
+    Chain,
+    Display,
+    Environment,
+    Fields,
+    Figure,
+    Heading,
+    Indented,
+    Inline,
+    Items,
+    Paragraph,
+    Step,
+    Styled,
+    Table,
+    Text,
+    inlines,
+)
+from symtransfer.report.tex.displays import chain_rows, display_rows
+from symtransfer.report.tex.formulas import Style
+from symtransfer.report.tex.inline import mathematics
+from symtransfer.report.tex.notation import STANDARD
+
+_DISPLAY, _INLINE = Style(STANDARD, 50), Style(STANDARD, 50, display=False)
+_TAGS = {"strong": "strong", "faint": "em", "code": "code", "verdict": "strong"}
+
+
+def to_markdown(blocks: Sequence[Block]) -> str:
+    return "\n\n".join(filter(None, map(_block, blocks)))
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text, level):
+            return f"{'#' * min(level + 3, 6)} {_text(text)}"
+        case Paragraph(text):
+            return _text(text)
+        case Display():
+            return _aligned(display_rows(block, _DISPLAY))
+        case Chain():
+            return _chain(block)
+        case Items(items, numbered):
+            return "\n".join(f"{'1.' if numbered else '-'} {_text(item)}" for item in items)
+        case Fields(rows):
+            return "\n".join(
+                f"- **{_text(label) or '&nbsp;'}** {_text(text)}" for label, text in rows
+            )
+        case Table(header, rows, align, caption):
+            rule = "|" + "|".join("--:" if side == "r" else ":--" for side in align) + "|"
+            lines = [_row(header or [""] * len(align)), rule, *map(_row, rows)]
+            return "\n\n".join(filter(None, [_text(caption), "\n".join(lines)]))
+        case Environment(kind, body, title):
+            heading = f"**{_text(kind)}**" + (f" ({_text(title)})." if title else ".")
+            gap = " " if body and isinstance(body[0], Paragraph) else "\n\n"
+            return heading + gap + to_markdown(body)
+        case Indented(body):
+            return "\n".join(f"> {line}" for line in to_markdown(body).split("\n"))
+        case Figure():
+            return _figure(block)
+
+
+def _chain(block: Chain) -> str:
+    """Reasons are numbered and follow the steps, since MathJax wraps and escapes no text."""
+    reasons = [step.reason for step in block.steps if step.reason]
+    numbers = iter(range(1, len(reasons) + 1))
+    steps = [Step(s.relation, s.right, s.reason and f"({next(numbers)})") for s in block.steps]
+    rows = chain_rows(Chain(block.left, steps, block.ending), _DISPLAY)
+    notes = "; ".join(f"({at}) {_text(reason)}" for at, reason in enumerate(reasons, 1))
+    return _aligned(rows) + (f"\n\n<small>{notes}</small>" if notes else "")
+
+
+def _aligned(rows: Sequence[str]) -> str:
+    body = r" \\ ".join(rows)
+    return _for_mathjax(
+        rf"$$\begin{{aligned}} {body} \end{{aligned}}$$" if "&" in body else f"$${body}$$"
+    )
+
+
+def _for_mathjax(tex: str) -> str:
+    return re.sub(r"<\s*", r"\\lt ", tex).replace("|", r"\vert ").replace(r"\textnormal", r"\text")
+
+
+def _figure(block: Figure) -> str:
+    return _text(block.caption)
+
+
+def _row(cells: Sequence[Text]) -> str:
+    return "| " + " | ".join(map(_text, cells)) + " |"
+
+
+def _text(text: Text) -> str:
+    written = "".join(map(_inline, inlines(text))).strip()
+    return re.sub(r"^([-+]|\d+[.)])(?= |$|-)", lambda m: m[0][:-1] + _entity(m[0][-1]), written)
+
+
+def _inline(part: Inline) -> str:
+    if isinstance(part, str):
+        return _escaped(part)
+    if isinstance(part, Styled):
+        return f"<{_TAGS[part.style]}>{_escaped(part.text)}</{_TAGS[part.style]}>"
+    return f"${_for_mathjax(mathematics(part, _INLINE).tex).strip()}$"
+
+
+def _escaped(text: str) -> str:
+    """MathJax reads the page after Markdown, so its own signs each get an element to themselves."""
+    text = "".join(c for c in re.sub(r"\s+", " ", text) if c.isprintable())
+    return re.sub(r"[$\\&<>*_`\[\]|#~]", lambda sign: _entity(sign[0]), text)
+
+
+def _entity(sign: str) -> str:
+    return (
+        f'<span class="tex2jax_ignore">&#{ord(sign)};</span>'
+        if sign in "$\\"
+        else f"&#{ord(sign)};"
+    )

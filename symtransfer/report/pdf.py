@@ -1,0 +1,77 @@
+"""LaTeX to PDF with latexmk, in a scratch folder and with no shell escape."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from symtransfer.language.errors import InputError
+from symtransfer.language.files import write_atomically
+
+MAX_SECONDS = 600
+
+_INSTALL = (
+    "install latexmk and texlive-latex-recommended (Debian, Ubuntu), MacTeX (macOS) "
+    "or MiKTeX (Windows)"
+)
+_LATEXMK = ("-norc", "-pdf", "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error")
+
+
+class NotCompiled(Exception):
+    """TeX is missing, or it stopped. The message says which."""
+
+
+def write_pdf(tex: str, path: Path) -> None:
+    """If no PDF can be made, the source is kept beside `path` and the error says where."""
+    try:
+        pdf, _ = compiled(tex)
+    except NotCompiled as fault:
+        source = _free_name(Path(path), tex)
+        write_atomically(source, tex)
+        raise InputError(f"cannot make {path}: {fault}. The LaTeX is in {source}") from None
+    write_atomically(path, pdf)
+
+
+def compiled(tex: str) -> tuple[bytes, str]:
+    """The PDF and TeX's log."""
+    latexmk = shutil.which("latexmk")
+    if not (latexmk and shutil.which("pdflatex")):
+        raise NotCompiled(f"TeX was not found; {_INSTALL}")
+    with TemporaryDirectory(prefix="symtransfer-") as folder:
+        source = Path(folder, "document.tex")
+        source.write_text(tex, encoding="utf-8")
+        try:
+            run = subprocess.run(
+                [latexmk, *_LATEXMK, source.name],
+                cwd=folder,
+                env={**os.environ, "openin_any": "p", "openout_any": "p"},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=MAX_SECONDS,
+            )
+        except subprocess.TimeoutExpired:
+            raise NotCompiled(f"latexmk did not finish in {MAX_SECONDS} seconds") from None
+        log = source.with_suffix(".log")
+        said = (log.read_bytes() if log.exists() else run.stderr).decode(errors="replace")
+        if run.returncode or not source.with_suffix(".pdf").exists():
+            raise NotCompiled(_first_error(said))
+        return source.with_suffix(".pdf").read_bytes(), said
+
+
+def _first_error(log: str) -> str:
+    error = next(
+        (line[2:] for line in log.splitlines() if line.startswith("! ")), "no reason given"
+    )
+    return f"latexmk stopped: {error.rstrip('.')}" + (
+        f"; {_INSTALL}" if "not found" in error else ""
+    )
+
+
+def _free_name(path: Path, tex: str) -> Path:
+    """`paper.tex` may be the user's own paper, so a different file is never overwritten."""
+    source, number = path.with_name(f"{path.stem}.tex"), 1
+    while source.exists() and not (source.is_file() and source.read_bytes() == tex.encode()):
+        number += 1
+        source = path.with_name(f"{path.stem}-{number}.tex")
+    return source

@@ -1,0 +1,1 @@
+"""The parts of a LaTeX document: text, formulas, displays, tables and figures."""

@@ -1,0 +1,65 @@
+"""Displayed formulas and aligned steps, broken to fit the line."""
+
+from dataclasses import replace
+
+from symtransfer.report.document import Chain, Display
+from symtransfer.report.tex.formulas import Style, related
+from symtransfer.report.tex.inline import least_width, mathematics, running, running_width
+from symtransfer.report.tex.runs import Run, followed, lines
+from symtransfer.report.tex.text import escape
+
+_INDENT = 2
+_NARROWEST_REASON = 10
+
+
+def display_rows(block: Display, style: Style) -> list[str]:
+    """One row if the formula fits, and otherwise the rows of an alignment."""
+    run = mathematics(block.formula, replace(style, room=style.room - 6))
+    ending = block.ending if block.ending in ".,;:" else rf"\text{{{escape(block.ending)}}}"
+    run = followed(run, ending)
+    if run.width <= style.room:
+        return [run.tex]
+    first, *rest = lines(run, style.room - _INDENT - 1)
+    return [f"&{first.tex}", *(rf"&\qquad {line.tex}" for line in rest)]
+
+
+def chain_rows(block: Chain, style: Style) -> list[str]:
+    """Each reason stands beside its step if there is room, and otherwise under it."""
+    narrow = replace(style, room=style.room - 8)
+    left = mathematics(block.left, narrow)
+    steps = [related(step.relation, mathematics(step.right, narrow)) for step in block.steps]
+    steps[-1:] = [followed(step, block.ending) for step in steps[-1:]]
+    widest = max((step.width for step in steps), default=0)
+    reason = max((running_width(step.reason, style) for step in block.steps), default=0)
+    rows, lead, used = [], f"{left.tex} ", left.width
+    if left.width > 3 and left.width + widest + min(reason, _NARROWEST_REASON) + 2 > style.room:
+        rows = [f"&{line.tex}" for line in lines(left, style.room - _INDENT)]
+        lead, used, steps = "", 1, [_indented(step) for step in steps]
+    broken = [lines(step, style.room - used - _INDENT - 1) for step in steps]
+    used += max(
+        (line.width + _INDENT * bool(at) for b in broken for at, line in enumerate(b)), default=0
+    )
+    beside = style.room - used - 2
+    for step, (first, *rest) in zip(block.steps, broken, strict=True):
+        rows += [f"{lead}&{first.tex}", *(rf"&\qquad {line.tex}" for line in rest)]
+        lead = ""
+        if not step.reason:
+            continue
+        words = running(step.reason, replace(style, room=_NARROWEST_REASON))
+        if running_width(step.reason, style) <= beside:
+            rows[-1] += rf" && \text{{{words}}}"
+        elif beside >= max(_NARROWEST_REASON, least_width(step.reason, style)):
+            rows[-1] += rf" && {_paragraph(words, beside)}"
+        else:
+            room = style.room - (left.width if rows[0][0] != "&" else 0) - 4
+            rows.append(rf"&\qquad \rlap{{{_paragraph(words, room)}}}")
+    return rows or [left.tex]
+
+
+def _indented(step: Run) -> Run:
+    first, *rest = step.boxes
+    return Run((replace(first, tex=rf"\quad{first.tex}"), *rest), step.height)
+
+
+def _paragraph(words: str, width: float) -> str:
+    return rf"\parbox[t]{{{width:.0f}em}}{{\raggedright {words}\strut}}"

@@ -1,0 +1,392 @@
+"""A tree as mathematics, written as an author would write it.
+
+Whatever would be too wide to stand as one box, such as a long fraction, root or exponent, is
+written along the line instead, where it can be broken.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import reduce
+from itertools import pairwise
+from operator import add
+
+from symtransfer.language.printer import decimal, digits
+from symtransfer.language.tree import (
+    Call,
+    Choice,
+    Compare,
+    Logic,
+    MetricRef,
+    Name,
+    Neg,
+    Node,
+    Num,
+    Op,
+    Order,
+    Sum,
+    as_node,
+    walk,
+)
+from symtransfer.report.tex.notation import symbol, upright
+from symtransfer.report.tex.runs import (
+    AT_FACTOR,
+    AT_RELATION,
+    AT_TERM,
+    AT_WORD,
+    Run,
+    bracketed,
+    followed,
+    led,
+    solid,
+)
+
+RELATIONS: Mapping[str, str] = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "~": r"\sim"}
+
+_DELIMITERS = {
+    "abs": (r"\lvert ", r"\rvert "),
+    "floor": (r"\lfloor ", r"\rfloor "),
+    "ceil": (r"\lceil ", r"\rceil "),
+}
+_LOGARITHMS = {"log": "", "log2": "_{2}", "log10": "_{10}"}
+_BARE_LOG = re.compile(r"\\(log|ln)([_^]\{\d+\})* (\\?\w|[\^{}+.-])+$")
+_CHUNK = 14
+_MOST_LEVELS = 5
+
+
+@dataclass(frozen=True)
+class Style:
+    """`room` is the widest that one box may be, in ems. Only a `display` stacks its fractions."""
+
+    notation: Mapping[str, str]
+    room: float
+    display: bool = True
+    level: int = 0
+
+    @property
+    def inner(self) -> Style:
+        return replace(self, display=False, level=self.level + 1)
+
+    def holds(self, width: float) -> bool:
+        return width <= self.room and self.level < _MOST_LEVELS
+
+
+def typeset(node: Node, style: Style) -> Run:
+    match node := _plain(node):
+        case Num(value):
+            return _number(value)
+        case Name(name):
+            return _name(name, symbol(name, style.notation), style)
+        case MetricRef(name, cutoff):
+            run = _name(name, style.notation.get(name) or upright(name), style)
+            return run + led("@", _tight(cutoff, style)) if cutoff else run
+        case Neg(operand):
+            return led("-", _operand(operand, style))
+        case Op("+" | "-"):
+            return _terms(node, style)
+        case Op("*" | "/"):
+            return _product(node, style)
+        case Op(_, base, exponent):
+            return _power(base, exponent, style)
+        case Call(function, args):
+            return _call(function, args, style)
+        case Sum():
+            return _sum(node, style)
+        case Choice():
+            return _choice(node, style)
+    return _condition(node, style)
+
+
+def _plain(node: Node) -> Node:
+    """A number as a sign, a quotient or a power of ten, if that is how it is best written."""
+    if not isinstance(node, Num):
+        return node
+    size = abs(node.value)
+    if node.value < 0:
+        return Neg(Num(size))
+    text = decimal(size)
+    if text is None or size == Fraction(1, 2):
+        return as_node(size.numerator) / size.denominator
+    figures, _, exponent = text.partition("e")
+    if not exponent:
+        return node
+    scale = as_node(10) ** int(exponent)
+    return scale if figures == "1" else Num(size / Fraction(10) ** int(exponent)) * scale
+
+
+def _number(value: Fraction) -> Run:
+    text = decimal(value) or digits(value.numerator)
+    if value.denominator == 1 and 4 < len(text) < _CHUNK:
+        return solid(f"{value.numerator:,}".replace(",", "{,}"))
+    return reduce(add, (solid(text[at : at + _CHUNK]) for at in range(0, len(text), _CHUNK)))
+
+
+def _name(name: str, tex: str, style: Style) -> Run:
+    if name in style.notation or len(name) <= _CHUNK:
+        return solid(tex)
+    return reduce(add, (solid(upright(name[at : at + 8])) for at in range(0, len(name), 8)))
+
+
+def _is_signed(node: Node) -> bool:
+    while isinstance(node, Op) and node.op in "*/":
+        node = node.left
+    return isinstance(_plain(node), Neg)
+
+
+def _is_loose(node: Node) -> bool:
+    additive = isinstance(node, Op) and node.op in "+-"
+    return additive or isinstance(node, Compare | Logic | Order)
+
+
+def _is_open(node: Node) -> bool:
+    """Whether it ends in a sum, whose term would take in a factor that followed."""
+    while isinstance(node, Neg) or (isinstance(node, Op) and node.op in "*/"):
+        node = node.operand if isinstance(node, Neg) else node.right
+    return isinstance(node, Sum)
+
+
+def _operand(node: Node, style: Style) -> Run:
+    """What follows a sign."""
+    run = typeset(node, style)
+    return _grouped(run) if _is_loose(node) or _is_signed(node) else run
+
+
+def _tight(node: Node, style: Style) -> Run:
+    """What a power, a factorial or `@` can hold without brackets."""
+    run = typeset(node, style)
+    plain = _plain(node)
+    closed = isinstance(plain, Call) and plain.function not in ("factorial", "sqrt", "exp")
+    simple = isinstance(plain, Num | Name | MetricRef) or (closed and not _is_bare_log(plain))
+    raised = "^" in run.tex and not run.tex.endswith(")")
+    return run if simple and not raised else _grouped(run)
+
+
+def _grouped(run: Run) -> Run:
+    nested = run.tex.startswith("(") or (run.tex.endswith(")") and run.width > 4)
+    return bracketed(replace(run, height=max(run.height, int(nested))))
+
+
+def _terms(node: Node, style: Style) -> Run:
+    runs = []
+    while isinstance(node, Op) and node.op in "+-":
+        term = _operand(node.right, style)
+        runs.append(led(f" {node.op} ", term, AT_TERM, f"{{}} {node.op} "))
+        node = node.left
+    first = _operand(node, style) if _is_loose(node) else typeset(node, style)
+    return reduce(add, reversed(runs), first)
+
+
+def _product(node: Node, style: Style) -> Run:
+    """`a*b/c*d` is a fraction and then d: a list of numerators, each with its divisors."""
+    steps = []
+    while isinstance(node, Op) and node.op in "*/":
+        steps.append((node.op, node.right))
+        node = _plain(node.left)
+    sign, first = ("-", node.operand) if isinstance(node, Neg) else ("", node)
+    parts: list[tuple[list[Node], list[Node]]] = [([first], [])]
+    for op, factor in reversed(steps):
+        if op == "*" and parts[-1][1]:
+            parts.append(([], []))
+        parts[-1][op == "/"].append(factor)
+    runs = [_quotient(top, bottom, style, len(parts) == 1) for top, bottom in parts]
+    return led(sign, _juxtaposed(runs))
+
+
+def _quotient(top: list[Node], bottom: list[Node], style: Style, alone: bool) -> Run:
+    if not bottom:
+        return _factors(top, style)
+    if style.display:
+        above, below = (_whole(side, style.inner) for side in (top, bottom))
+        if style.holds(width := max(above.width, below.width) + 0.3):
+            return solid(rf"\frac{{{above.tex}}}{{{below.tex}}}", width, 3)
+    style = replace(style, display=False)
+    above, below = _factors(top, style), _whole(bottom, style)
+    if _is_open(top[-1]) or _is_bare_log(top[-1]):
+        above = _grouped(above)
+    divisor = _plain(bottom[0])
+    power = isinstance(divisor, Op) and divisor.op == "^"
+    two_symbols = " " in style.notation.get(getattr(divisor, "id", ""), "") and not alone
+    if (
+        bottom[1:]
+        or two_symbols
+        or not (power or isinstance(divisor, Num | Name | MetricRef | Call))
+    ):
+        below = _grouped(below)
+    run = above + led("/", below, AT_FACTOR)
+    return run if alone else _grouped(run)
+
+
+def _whole(factors: list[Node], style: Style) -> Run:
+    return _factors(factors, style) if factors[1:] else typeset(factors[0], style)
+
+
+def _factors(factors: list[Node], style: Style) -> Run:
+    runs = []
+    for at, factor in enumerate(factors, 1):
+        run, plain = typeset(factor, style), _plain(factor)
+        slashed = isinstance(plain, Op) and plain.op in "*/" and "/" in run.tex
+        swallows = _is_open(factor) and at < len(factors)
+        loose = _is_loose(factor) or _is_signed(factor) or slashed or swallows
+        runs.append(_grouped(run) if loose else run)
+    return _juxtaposed(runs)
+
+
+def _juxtaposed(runs: Sequence[Run]) -> Run:
+    """A dot is written only where a gap could be misread."""
+    result = runs[0]
+    for before, run in pairwise(runs):
+        after_log = _BARE_LOG.search(before.tex) and not run.tex.startswith((r"\log", r"\ln"))
+        stacked = run.tex.startswith(r"\frac") and re.search(r"\d$|^\\frac", before.tex)
+        sign = r" \cdot " if run.tex[0].isdecimal() or after_log or stacked else r"\,"
+        if sign == r"\," and (before.tex.isdecimal() or re.match(r"\\(log|ln|sum|m..\b)", run.tex)):
+            sign = " "
+        result += led(sign, run, AT_FACTOR, r"{} \times ")
+    return result
+
+
+def _power(base: Node, exponent: Node, style: Style) -> Run:
+    raised = typeset(exponent, style.inner)
+    width = 0.75 * raised.width
+    if not style.holds(width + 6):
+        return _tight(base, style) + led(r"\mathbin{\uparrow}", bracketed(raised), AT_FACTOR)
+    match base, exponent:
+        case Call(function, (argument,)), Num(power) if function in _LOGARITHMS and power > 0:
+            return _logarithm(function, argument, style, f"^{{{raised.tex}}}")
+    return followed(_tight(base, style), f"^{{{raised.tex}}}", width)
+
+
+def _is_bare_log(node: Node) -> bool:
+    match node:
+        case Call(function, (argument,)) if function in _LOGARITHMS:
+            return isinstance(_plain(argument), Num | Name) or _is_bare_log(argument)
+        case Op("^", Call() as base, Num()):
+            return _is_bare_log(base)
+    return False
+
+
+def _logarithm(function: str, argument: Node, style: Style, power: str = "") -> Run:
+    head = (r"\log" + _LOGARITHMS[function] if function != "log" else style.notation["log"]) + power
+    run = typeset(argument, style)
+    return (
+        led(f"{head} ", run)
+        if _is_bare_log(Call(function, (argument,)))
+        else led(head, _grouped(run))
+    )
+
+
+def _call(function: str, args: tuple[Node, ...], style: Style) -> Run:
+    if function in _LOGARITHMS:
+        return _logarithm(function, args[0], style)
+    if function in _DELIMITERS:
+        return bracketed(typeset(args[0], style), *_DELIMITERS[function])
+    if function == "factorial":
+        return followed(_tight(args[0], style), "!")
+    if function in ("min", "max"):
+        return led(
+            f"\\{function}", bracketed(_listed([typeset(a, style) for a in args]), r"\{", r"\}")
+        )
+    inner = replace(style.inner, display=style.display and function == "sqrt")
+    runs = [typeset(arg, inner) for arg in args]
+    head = r"\Psi" if function == "psi" and len(args) == 3 else symbol(function, style.notation)
+    head = style.notation.get(function, head)
+    compact = _compact_call(function, head, runs, style)
+    if compact and style.holds(compact.width + 2):
+        return compact
+    if function == "sqrt":
+        return followed(_grouped(runs[0]), "^{1/2}")
+    return led(r"\exp" if function == "exp" else head, bracketed(_listed(runs)))
+
+
+def _compact_call(function: str, head: str, runs: list[Run], style: Style) -> Run | None:
+    """The form with a subscript, a superscript or a sign of its own, if there is one."""
+    head = f"{{{head}}}" if "_" in head else head
+    match function, [run.tex for run in runs]:
+        case "sqrt", [radicand]:
+            return solid(rf"\sqrt{{{radicand}}}", runs[0].width + 1, runs[0].height)
+        case "exp", [exponent] if runs[0].width < 7 and "^{" not in exponent.replace("n^{", ""):
+            return solid(f"e^{{{exponent}}}")
+        case "binomial", [top, bottom]:
+            width = max(run.width for run in runs) + 1.6
+            return solid(rf"\binom{{{top}}}{{{bottom}}}", width, 3 if style.display else 1)
+        case "regret" | "risk" | "harmonic" | "eta" | "ideal_eta", [label]:
+            return solid(f"{head}_{{{label}}}")
+        case "ideal", [metric]:
+            return solid(f"{{{metric}}}^{{*}}" if "^" in metric else f"{metric}^{{*}}")
+        case "sharp", [source, target]:
+            return solid(rf"{head}_{{{source} \to {target}}}")
+        case "psi", [source, target, at]:
+            return solid(rf"{head}_{{{source} \to {target}}}({at})")
+    return None
+
+
+def _listed(runs: Sequence[Run]) -> Run:
+    result = runs[0]
+    for run in runs[1:]:
+        result = followed(result, ",") + led(" ", run, AT_WORD)
+    return result
+
+
+def _sum(node: Sum, style: Style) -> Run:
+    low = typeset(Compare("==", Name(node.index), node.low), style.inner)
+    high, term = typeset(node.high, style.inner), _operand(node.term, style)
+    width = 0.75 * max(low.width, high.width)
+    if not style.holds(width + 8):
+        limits = low + led(r", \dots, ", high, AT_WORD)
+        return led(r"\sum ", bracketed(term + led(r" : ", limits, AT_WORD), "[", "]"))
+    width = max(width, 1.5) + 0.2 if style.display else width + 1.3
+    return solid(rf"\sum_{{{low.tex}}}^{{{high.tex}}} ", width, 3 if style.display else 1) + term
+
+
+def _choice(node: Choice, style: Style) -> Run:
+    """`x if test else 0` is x times an indicator, and any other choice is a list of cases."""
+    if node.otherwise == as_node(0) and not any(isinstance(x, Choice) for x in walk(node.then)):
+        test = led(r"\mathbf{1}", bracketed(typeset(node.test, style.inner), "[", "]"))
+        return (
+            test if node.then == as_node(1) else _juxtaposed([_factors([node.then], style), test])
+        )
+    rows: list[tuple[Run, Run]] = []
+    rest: Node = node
+    while isinstance(rest, Choice):
+        test = led(r"\text{if }", typeset(rest.test, style.inner))
+        rows.append((typeset(rest.then, style.inner), test))
+        rest = rest.otherwise
+    rows.append((typeset(rest, style.inner), solid(r"\text{otherwise}")))
+    width = sum(max(row[side].width for row in rows) for side in (0, 1)) + 2.5
+    if style.display and style.holds(width) and len(rows) < 9:
+        body = r" \\ ".join(f"{value.tex} & {test.tex}" for value, test in rows)
+        return solid(rf"\begin{{cases}} {body} \end{{cases}}", width, 3)
+    return _grouped(_listed([value + led("\\ ", test, AT_WORD) for value, test in rows]))
+
+
+def _condition(node: Node, style: Style) -> Run:
+    match node:
+        case Compare(op, left, right) | Order("~" as op, left, right):
+            return typeset(left, style) + related(op, typeset(right, style))
+        case Order(kind, left, right):
+            order = led(symbol(kind, {}), _grouped(typeset(right, style)))
+            return typeset(left, style) + related("==", order)
+        case Logic("not", (operand,)):
+            return led(r"\text{not }", _operand(operand, style))
+        case Logic(
+            "and", (Compare("<" | "<=", _, middle) as first, Compare("<" | "<=" as op, again, last))
+        ) if middle == again:
+            return typeset(first, style) + related(op, typeset(last, style))
+        case Logic(op, (first, *rest)):
+            gap = r"\quad" if style.display else "\\ "
+            runs = [_clause(arg, style) for arg in rest]
+            joined = (led(rf"{gap}\text{{{op}}}{gap} ", run, AT_WORD) for run in runs)
+            return reduce(add, joined, _clause(first, style))
+    return solid(r"\text{true}" if node == Logic("and", ()) else r"\text{false}")
+
+
+def _clause(node: Node, style: Style) -> Run:
+    run = typeset(node, style)
+    return _grouped(run) if isinstance(node, Logic) and node.op != "not" else run
+
+
+def related(relation: str, right: Run) -> Run:
+    sign = RELATIONS.get(relation, relation)
+    return led(f" {sign} ", right, AT_RELATION, f"{{}} {sign} ")

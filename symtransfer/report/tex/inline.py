@@ -1,0 +1,113 @@
+"""Running text, with its formulas and emphasis."""
+
+import re
+from dataclasses import replace
+
+from symtransfer.language.tree import Node
+from symtransfer.report.document import Inline, Math, Styled, Text, inlines
+from symtransfer.report.tex.formulas import Style, typeset
+from symtransfer.report.tex.measure import RELATIONS, math_width, text_width
+from symtransfer.report.tex.runs import AT_RELATION, AT_TERM, AT_WORD, Box, Run, lines
+from symtransfer.report.tex.text import escape
+
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
+_OPENERS, _CLOSERS = ("{", r"\left", r"\begin"), ("}", r"\right", r"\end")
+_BREAKS = {
+    **dict.fromkeys(RELATIONS, AT_RELATION),
+    **dict.fromkeys(("+", "-"), AT_TERM),
+    **dict.fromkeys((r"\quad", r"\qquad"), AT_WORD),
+}
+_FONTS = {"strong": "textbf", "faint": "emph", "code": "texttt", "verdict": "textsc"}
+_LONGEST_UNBROKEN = 9
+
+
+def mathematics(formula: Node | Math, style: Style) -> Run:
+    """The package's own TeX may be broken at a spaced sign outside all of its braces."""
+    if isinstance(formula, Node):
+        return typeset(formula, style)
+    boxes: list[Box] = []
+    depth, height, pending, cost = 0, 0, "", AT_TERM
+
+    def flush() -> None:
+        nonlocal pending
+        if pending:
+            boxes.append(Box(pending, math_width(pending), cost if pending[0] == " " else 99))
+        pending = ""
+
+    for part in formula.parts:
+        if isinstance(part, Node):
+            run = typeset(part, style.inner if depth else style)
+            height = max(height, run.height)
+            gap = " " * bool(re.search(r"\\[A-Za-z]+$", pending))
+            if depth or pending.endswith(("^", "_")):
+                pending += gap + run.tex if depth else f"{{{run.tex}}}"
+                continue
+            first = run.boxes[0]
+            width = math_width(pending) + first.width
+            boxes += [Box(pending + gap + first.tex, width, cost if pending[:1] == " " else 99)]
+            boxes += run.boxes[1:]
+            pending = ""
+            continue
+        for token in _TOKEN.findall(part):
+            if not depth and token in _BREAKS and (pending[-1:] == " " or "quad" in token):
+                pending = pending[:-1] if pending[-1:] == " " and pending[-2:] != "\\ " else pending
+                flush()
+                pending, cost = " ", _BREAKS[token]
+            depth += (token in _OPENERS) - (token in _CLOSERS)
+            pending += token
+    flush()
+    return Run(tuple(boxes) or (Box("", 0),), height)
+
+
+def running(text: Text, style: Style) -> str:
+    return "".join(_inline(part, style) for part in inlines(text))
+
+
+def running_width(text: Text, style: Style) -> float:
+    return sum(_inline_width(part, style) for part in inlines(text))
+
+
+def least_width(text: Text, style: Style) -> float:
+    """The width of the widest part that cannot be broken."""
+    widths = [0.0]
+    for part in inlines(text):
+        if isinstance(part, Node | Math):
+            run = mathematics(part, _in_text(style))
+            widths += [line.width for line in lines(run, _LONGEST_UNBROKEN)]
+        else:
+            words = escape(part if isinstance(part, str) else part.text)
+            scale = 1 if isinstance(part, str) else 1.15
+            widths += [scale * text_width(word) for word in re.split(r" |\\allowbreak", words)]
+    return max(widths)
+
+
+def _in_text(style: Style) -> Style:
+    return replace(style, display=False, room=min(style.room, 16))
+
+
+def _inline(part: Inline, style: Style) -> str:
+    if isinstance(part, str):
+        return escape(part)
+    if isinstance(part, Styled):
+        return f"\\{_FONTS[part.style]}{{{escape(part.text)}}}"
+    run = mathematics(part, _in_text(style))
+    pieces, at = [], 0
+    for line in lines(run, _LONGEST_UNBROKEN):
+        pieces.append("".join(box.tex for box in run.boxes[at : at + len(line.boxes)]))
+        at += len(line.boxes)
+    # TeX breaks after a relation or a sign by itself, and needs help only elsewhere.
+    tex = "".join(
+        piece
+        if not at or re.match(r" ([-+=<>]|\\[lg]e|\\sim) ", piece)
+        else rf"\allowbreak {piece}"
+        for at, piece in enumerate(pieces)
+    )
+    return f"${tex.strip() or '{}'}$"
+
+
+def _inline_width(part: Inline, style: Style) -> float:
+    if isinstance(part, str):
+        return text_width(escape(part))
+    if isinstance(part, Styled):
+        return 1.15 * text_width(escape(part.text))
+    return mathematics(part, _in_text(style)).width

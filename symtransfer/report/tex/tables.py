@@ -1,0 +1,112 @@
+"""Tables that fit the line: the widest columns wrap, and a long table runs over pages."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from symtransfer.language.tree import Name, Node, walk
+from symtransfer.report.document import Table, Text
+from symtransfer.report.tex.formulas import Style, typeset
+from symtransfer.report.tex.inline import least_width, running, running_width
+
+MOST_ROWS_ON_A_PAGE = 16
+
+_SMALL = 0.93
+_GAP = 1.25
+
+
+def table(block: Table, style: Style) -> str:
+    style = replace(style, room=style.room / _SMALL)
+    if len(block.align) > 2 and _least_total(block, style) > style.room:
+        return "\n\n".join(
+            table(half, replace(style, room=style.room * _SMALL)) for half in _halves(block)
+        )
+    natural = [max(_width(cell, style) for cell in column) for column in _columns(block)]
+    widths = _shared(natural, _least(block, style), style.room - _GAP * (len(natural) - 1))
+    wraps = [
+        width if width < wanted else None for width, wanted in zip(widths, natural, strict=True)
+    ]
+    spec = "".join(
+        f"p{{{wrap:.1f}em}}" if wrap else "r" if align == "r" else "l"
+        for wrap, align in zip(wraps, block.align, strict=True)
+    )
+    head = [
+        r"\toprule",
+        *([_row(block.header, wraps, style), r"\midrule"] if any(block.header) else []),
+    ]
+    body = [_row(row, wraps, style) for row in block.rows]
+    if any(r"\displaystyle" in row for row in body):
+        body = [rf"{row} \addlinespace" for row in body[:-1]] + body[-1:]
+    caption = rf"\refstepcounter{{table}}Table~\thetable: {running(block.caption, style)}\par"
+    captions = [caption + r"\nopagebreak\smallskip"] if block.caption else []
+    if len(body) > MOST_ROWS_ON_A_PAGE:
+        start = rf"\begin{{longtable}}{{@{{}}{spec}@{{}}}}"
+        rows = [start, *head, r"\endhead", r"\bottomrule", r"\endfoot", *body, r"\end{longtable}"]
+        opening = r"{\small\par\medskip\noindent"
+        return "\n".join([opening, *captions, *rows, r"\addtocounter{table}{-1}}"])
+    rows = [
+        rf"\begin{{tabular}}{{@{{}}{spec}@{{}}}}",
+        *head,
+        *body,
+        r"\bottomrule",
+        r"\end{tabular}",
+    ]
+    return "\n".join([r"\begin{center}\small", *captions, *rows, r"\end{center}"])
+
+
+def _columns(block: Table) -> list[list[Text]]:
+    rows = [block.header, *block.rows]
+    return [[row[at] if at < len(row) else "" for row in rows] for at in range(len(block.align))]
+
+
+def _least(block: Table, style: Style) -> list[float]:
+    return [max(least_width(cell, style) for cell in column) + 0.3 for column in _columns(block)]
+
+
+def _least_total(block: Table, style: Style) -> float:
+    return sum(_least(block, style)) + _GAP * (len(block.align) - 1)
+
+
+def _halves(block: Table) -> list[Table]:
+    """Two tables of half the columns, each of which keeps the first."""
+    middle = (len(block.align) + 1) // 2
+    return [
+        Table(
+            [*block.header[:1], *block.header[part]],
+            [[*row[:1], *row[part]] for row in block.rows],
+            block.align[0] + block.align[part],
+            caption,
+        )
+        for part, caption in ((slice(1, middle), block.caption), (slice(middle, None), ""))
+    ]
+
+
+def _shared(natural: Sequence[float], least: Sequence[float], room: float) -> list[float]:
+    """Lower a ceiling on the columns' widths until they fit."""
+    ceiling = min(room, max(natural))
+    while True:
+        widths = [min(n, max(ceiling, low)) for n, low in zip(natural, least, strict=True)]
+        if sum(widths) <= room or ceiling <= 0:
+            return widths
+        ceiling -= 0.25
+
+
+def _stacked(cell: Text, style: Style) -> tuple[str, float] | None:
+    """A cell that is one formula with a fraction in it, as it would be displayed."""
+    if not isinstance(cell, Node) or not any(isinstance(part, Name) for part in walk(cell)):
+        return None
+    run = typeset(cell, replace(style, display=True))
+    return (rf"$\displaystyle {run.tex}$", run.width) if r"\frac" in run.tex else None
+
+
+def _width(cell: Text, style: Style) -> float:
+    stacked = _stacked(cell, style)
+    return stacked[1] if stacked else running_width(cell, style)
+
+
+def _row(cells: Sequence[Text], wraps: Sequence[float | None], style: Style) -> str:
+    written = []
+    for cell, wrap in zip(cells, wraps, strict=False):
+        stacked = _stacked(cell, style)
+        tex = stacked[0] if stacked and stacked[1] <= (wrap or stacked[1]) else running(cell, style)
+        written.append(rf"\raggedright {tex}" if wrap else tex)
+    return " & ".join(written) + r" \tabularnewline"
