@@ -1,0 +1,1 @@
+"""The workings of `exact.inequality`, which is the only module that should import them."""

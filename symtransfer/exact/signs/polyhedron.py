@@ -1,0 +1,229 @@
+"""Sets of points cut out by linear inequalities, in whole or real variables.
+
+A point x is the ray through (x, 1), so a polyhedron is a slice of a cone. The double description
+method (Motzkin et al.) lists rays and lines that generate that cone. They decide emptiness and
+every linear inequality over the reals. Whole variables are used only to round each inequality, so
+a polyhedron with no whole point may not be recognised as empty, which loses proofs and no more.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from math import gcd, lcm
+
+from symtransfer.exact.quotient import Affine, TooHard
+
+MAX_RAYS = 80
+
+# One entry for each variable, and a last one for the constant.
+Vector = tuple[int, ...]
+# The form is positive if the flag is set, and otherwise not negative.
+Row = tuple[Vector, bool]
+
+
+@dataclass(frozen=True)
+class Polyhedron:
+    names: tuple[str, ...] = ()
+    whole: frozenset[str] = frozenset()
+    rows: tuple[Row, ...] = ()
+
+    def where(self, form: Affine, strict: bool = False) -> Polyhedron:
+        """The points at which the form is positive (`strict`) or not negative."""
+        row = self.row(form, strict)
+        if row in self.rows:
+            return self
+        return Polyhedron(self.names, self.whole, (*self.rows, row))
+
+    def where_not(self, form: Affine, strict: bool = False) -> Polyhedron:
+        return self.where(negated(form), not strict)
+
+    def implies(self, form: Affine, strict: bool = False) -> bool:
+        return self.where_not(form, strict).is_empty()
+
+    def is_empty(self) -> bool:
+        """Otherwise the sum of all rays gives a real point."""
+        rays, _ = self.generators()
+        return not all(any(dot(form, ray) for ray in rays) for form in self.strict_forms())
+
+    def generators(self) -> tuple[tuple[Vector, ...], tuple[Vector, ...]]:
+        """Rays and lines of the closed cone."""
+        return _generators(len(self.names), tuple(vector for vector, _ in self.rows))
+
+    def strict_forms(self) -> list[Vector]:
+        return [_unit(len(self.names), -1), *(vector for vector, strict in self.rows if strict)]
+
+    def forms(self) -> Iterator[tuple[Affine, bool]]:
+        return ((self.form(vector), strict) for vector, strict in self.rows)
+
+    def form(self, vector: Vector) -> Affine:
+        pairs = zip((*self.names, ""), vector, strict=True)
+        return {name: Fraction(c) for name, c in pairs if c or not name}
+
+    def row(self, form: Affine, strict: bool) -> Row:
+        """The inequality in lowest terms, and rounded if all its variables are whole."""
+        if not all(name in self.names for name, c in form.items() if name and c):
+            raise TooHard
+        scale = lcm(*(c.denominator for c in form.values()))
+        *slopes, constant = (int(form.get(name, 0) * scale) for name in (*self.names, ""))
+        if any(slopes) and all(x in self.whole for x, c in form.items() if x and c):
+            common = gcd(*slopes)
+            return (*(c // common for c in slopes), (constant - strict) // common), False
+        return _primitive((*slopes, constant)), strict
+
+    def is_whole(self, form: Affine | None) -> bool:
+        """Whether the form takes only whole values."""
+        return form is not None and all(
+            c.denominator == 1 and (name in self.whole or not name) for name, c in form.items()
+        )
+
+    def range_of(self, form: Affine) -> tuple[Fraction | None, Fraction | None]:
+        """Bounds on the form, or None for a side that has none. There must be a point."""
+        rays, lines = self.generators()
+
+        def at(vector: Vector) -> Fraction:
+            pairs = zip((*self.names, ""), vector, strict=True)
+            return sum((form[name] * c for name, c in pairs if name in form), Fraction(0))
+
+        values = [at(ray) / ray[-1] for ray in rays if ray[-1]]
+        drifts = [at(ray) for ray in rays if not ray[-1]]
+        drifts += [side * at(line) for line in lines for side in (1, -1)]
+        low = None if any(drift < 0 for drift in drifts) else min(values)
+        return low, None if any(drift > 0 for drift in drifts) else max(values)
+
+    def equation(self) -> tuple[str, Affine] | None:
+        """A variable that the others determine, and its value. There must be a point."""
+        rays, _ = self.generators()
+        for vector, _ in self.rows:
+            if any(vector[:-1]) and not any(dot(vector, ray) for ray in rays):
+                form = self.form(vector)
+                present = [name for name in reversed(self.names) if name in form]
+                name = min(present, key=lambda x: (x in self.whole, abs(form[x])))
+                return name, solved(form, name)
+        return None
+
+    def extended(self, name: str, whole: bool) -> Polyhedron:
+        """With one more variable, which is free."""
+        if name in self.names:
+            raise TooHard
+        rows = tuple(((*v[:-1], 0, v[-1]), strict) for v, strict in self.rows)
+        return Polyhedron((*self.names, name), self.whole | ({name} if whole else set()), rows)
+
+    def substituted(self, name: str, value: Affine) -> Polyhedron:
+        """The points that land in this set when the variable is replaced by the value."""
+        names = tuple(x for x in self.names if x != name or name in value)
+        forms = [
+            (added({**form, name: Fraction(0)}, value, form.get(name, Fraction(0))), strict)
+            for form, strict in self.forms()
+        ]
+        return cut_out(names, self.whole, forms)
+
+    def projected(self, keep: frozenset[str]) -> Polyhedron:
+        """A set in fewer variables that holds the shadow of this one (Fourier-Motzkin)."""
+        return _projected(self, keep.intersection(self.names))
+
+
+def cut_out(
+    names: tuple[str, ...], whole: frozenset[str], forms: Iterable[tuple[Affine, bool]]
+) -> Polyhedron:
+    space = Polyhedron(names, whole.intersection(names))
+    for form, strict in forms:
+        space = space.where(form, strict)
+    return space
+
+
+def negated(form: Affine) -> Affine:
+    return {name: -c for name, c in form.items()}
+
+
+def added(form: Affine, other: Affine, times: Fraction | int = 1) -> Affine:
+    total = {x: form.get(x, 0) + times * other.get(x, 0) for x in ("", *form, *other)}
+    return {name: Fraction(c) for name, c in total.items() if c or not name}
+
+
+def solved(form: Affine, name: str) -> Affine:
+    """The value of the variable at which the form is zero."""
+    return {x: -c / form[name] for x, c in form.items() if x != name}
+
+
+def dot(left: Vector, right: Vector) -> int:
+    return sum(map(int.__mul__, left, right))
+
+
+@lru_cache(maxsize=4096)
+def _projected(space: Polyhedron, keep: frozenset[str]) -> Polyhedron:
+    space = _irredundant(space)
+    name = next((x for x in space.names if x not in keep), None)
+    if name is None:
+        return space
+    forms = list(space.forms())
+    shadow = [(form, strict) for form, strict in forms if name not in form]
+    shadow += [
+        (added(lower, upper, -lower[name] / upper[name]), open_below or open_above)
+        for lower, open_below in forms
+        if lower.get(name, 0) > 0
+        for upper, open_above in forms
+        if upper.get(name, 0) < 0
+    ]
+    names = tuple(x for x in space.names if x != name)
+    return _projected(cut_out(names, space.whole, shadow), keep)
+
+
+def _irredundant(space: Polyhedron) -> Polyhedron:
+    """Dropping an inequality can only enlarge the set, so this is sound whatever it drops."""
+    rays, _ = space.generators()
+    touched = {row: {ray for ray in rays if not dot(row[0], ray)} for row in space.rows}
+    whole_cone = set(rays)
+
+    def needed(row: Row) -> bool:
+        inside_another = any(touched[row] < face < whole_cone for face in touched.values())
+        return any(ray[-1] for ray in touched[row]) and (row[1] or not inside_another)
+
+    if space.is_empty():
+        return space
+    return Polyhedron(space.names, space.whole, tuple(sorted(filter(needed, space.rows))))
+
+
+@lru_cache(maxsize=32768)
+def _generators(size: int, forms: tuple[Vector, ...]) -> tuple[tuple[Vector, ...], ...]:
+    if not forms:
+        return (_unit(size, -1),), tuple(_unit(size, k) for k in range(size))
+    earlier, form = forms[:-1], forms[-1]
+    rays, lines = _generators(size, earlier)
+    if crossing := next((line for line in lines if dot(form, line)), None):
+        up = crossing if dot(form, crossing) > 0 else tuple(-c for c in crossing)
+        flat = tuple(_onto(form, up, line) for line in lines if line != crossing)
+        return (*(_onto(form, up, ray) for ray in rays), up), flat
+    below = [ray for ray in rays if dot(form, ray) < 0]
+    if not below:
+        return rays, lines
+    walls = (_unit(size, -1), *earlier)
+    on = {ray: {k for k, wall in enumerate(walls) if not dot(wall, ray)} for ray in rays}
+    # Two rays span an edge unless a third lies on every wall that they share.
+    cuts = [
+        _onto(form, inside, outside)
+        for inside in rays
+        if dot(form, inside) > 0
+        for outside in below
+        if sum(on[inside] & on[outside] <= on[ray] for ray in rays) == 2
+    ]
+    if len(rays) + len(cuts) - len(below) > MAX_RAYS:
+        raise TooHard
+    return (*(ray for ray in rays if ray not in below), *cuts), lines
+
+
+def _onto(form: Vector, up: Vector, vector: Vector) -> Vector:
+    """The vector moved along `up` until the form is zero."""
+    a, b = dot(form, up), dot(form, vector)
+    return _primitive(tuple(a * x - b * y for x, y in zip(vector, up, strict=True)))
+
+
+def _primitive(vector: Vector) -> Vector:
+    common = gcd(*vector) or 1
+    return tuple(c // common for c in vector)
+
+
+def _unit(size: int, place: int) -> Vector:
+    return tuple(int(k == place % (size + 1)) for k in range(size + 1))
