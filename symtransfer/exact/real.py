@@ -286,17 +286,18 @@ def _is_identically_zero(value: Real) -> bool:
 
 
 def _integer_power(base: Number | int, exponent: int) -> Number:
+    """A power with too many digits to hold is left unevaluated, if its size is within bounds."""
     if exponent == 0:
         return Fraction(1)
-    if not isinstance(base, Real):
-        base = _exact(base)
-        if abs(base) == 1:
-            return base ** (exponent % 2)
-        if max(abs(base.numerator), base.denominator).bit_length() * abs(exponent) <= MAX_BITS:
-            return base**exponent
-    if abs(exponent) > 2 and abs(abs(ball(base)).log() * exponent) > MAX_DIGITS * 2.302586:
+    if not isinstance(base, Real) and abs(base) == 1:
+        return _exact(base) ** (exponent % 2)
+    if abs(exponent) > 1 and abs(abs(ball(base)).log() * exponent) > MAX_DIGITS * 2.302586:
         raise TooLarge("a power")
-    return Real("power", base, exponent)
+    if not isinstance(base, Real):
+        bits = max(abs(base.numerator), base.denominator).bit_length() - 1
+        if bits * abs(exponent) <= MAX_BITS:
+            return _exact(base) ** exponent
+    return Real("power", base if isinstance(base, Real) else _exact(base), exponent)
 
 
 def _enclose(value: Number | int, bits: int) -> arb:
