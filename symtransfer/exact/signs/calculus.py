@@ -19,7 +19,7 @@ from symtransfer.exact.quotient import (
     replaced,
 )
 from symtransfer.exact.signs.goal import Goal, Reason, Shape, Step, by
-from symtransfer.exact.signs.polyhedron import added, cut_out, negated, solved
+from symtransfer.exact.signs.polyhedron import added, cut_out, solved
 from symtransfer.language.tree import (
     Call,
     Choice,
@@ -33,8 +33,8 @@ from symtransfer.language.tree import (
     walk,
 )
 
-# An unbounded range is cut this far from its end, where a logarithm has grown past 2.
-HEAD = 7
+# A long range is cut here, where a logarithm has grown past 2.
+HEAD = 8
 
 
 def by_shape(goal: Goal, shape: Shape) -> Iterator[Step]:
@@ -89,18 +89,23 @@ def by_mean_value(goal: Goal, _: Shape) -> Iterator[Step]:
         start, slope = substitute(path, {name: places[fixed]}), side * derivative(path, name)
         defined = ((path, between), (slope, between))
         reason = by("mean value")
+        if not any(map(_slides, quotient(start).used())):
+            value = start + side * affine_node(gap) * slope
+            yield Step(reason, (Goal(value, between, goal.strict),), defined)
+            return
         yield Step(reason, (Goal(start, goal.space, goal.strict), Goal(slope, between)), defined)
-        if goal.strict and goal.space.implies(added({}, gap, side), strict=True):
-            yield Step(reason, (Goal(start, goal.space), Goal(slope, between, True)), defined)
 
 
 def by_order(goal: Goal, _: Shape) -> Iterator[Step]:
-    """Split on which of two arguments is the greater."""
-    forms = [form for form in _arguments(goal.node) if len(form) > 1]
-    for a, b in combinations(forms, 2):
-        gap = added(a, b, -1)
-        if not (goal.space.implies(gap) or goal.space.implies(negated(gap))):
-            yield halves(goal, gap)
+    """Split on which of two arguments is the greater. Of t and t + 1, only t is compared."""
+    least: dict[tuple[tuple[str, Fraction], ...], Affine] = {}
+    for form in sorted(_arguments(goal.node), key=lambda form: form[""]):
+        if direction := tuple(sorted(item for item in form.items() if item[0])):
+            least.setdefault(direction, form)
+    for a, b in combinations(least.values(), 2):
+        gaps = added(a, b, -1), added(b, a, -1)
+        if not any(map(goal.space.implies, gaps)):
+            yield Step(by("cases"), tuple(replace(goal, space=goal.space.where(g)) for g in gaps))
             return
 
 
@@ -128,17 +133,19 @@ def by_monotonicity(goal: Goal, _: Shape) -> Iterator[Step]:
 
 
 def by_cutting(goal: Goal, _: Shape) -> Iterator[Step]:
-    """In one variable: take the whole values of a short range singly, or cut off a long one's head."""
+    """In one variable: cut a range at 0 or at `HEAD`, or take a few whole values singly."""
     if len(goal.space.names) != 1:
         return
     (name,) = goal.space.names
     low, high = goal.space.range_of({name: Fraction(1)})
-    if low is not None and (high is None or high - low > HEAD):
-        yield halves(goal, {name: Fraction(1), "": -low - HEAD})
-    elif low is not None and name in goal.space.whole:
-        yield halves(goal, {name: Fraction(1), "": -low - 1})
-    elif low is None:
-        yield halves(goal, {name: Fraction(1), "": Fraction(0) if high is None else HEAD - high})
+    places = [0, HEAD, -HEAD]
+    if low is not None and high is not None and high - low <= HEAD:
+        places = [int(low) + 1] if name in goal.space.whole else []
+        high += 1
+    for place in places:
+        if (low is None or low < place) and (high is None or place < high):
+            yield halves(goal, {name: Fraction(1), "": Fraction(-place)})
+            return
 
 
 def halves(goal: Goal, form: Affine) -> Step:
@@ -176,7 +183,7 @@ def _moves(goal: Goal, name: str, side: int) -> Iterator[Step]:
     real = space.whole - {name}
     closed = cut_out(space.names, real, ((f, s and f not in walls) for f, s in space.forms()))
     inside = cut_out(space.names, real, ((f, s or name in f) for f, s in space.forms()))
-    # A power is continuous at the walls only if its base keeps away from 0 or its exponent is fixed.
+    # A power is continuous at a wall if its exponent is fixed or its base keeps away from 0.
     powers = (parts for part in walk(goal.node) if (parts := power_parts(part)))
     bases = [Goal(base, closed, True) for base, exponent in powers if name in free_names(exponent)]
     defined = ((goal.node, closed), (slope, inside))

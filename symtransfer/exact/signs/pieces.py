@@ -245,5 +245,13 @@ def _pulled_out(node: Sum) -> Node:
     scale, factors = quotient(node.term).factors()
     outside = product(raised(f, k) for f, k in factors if node.index not in free_names(f))
     inside = product(raised(f, k) for f, k in factors if node.index in free_names(f))
-    rest = Sum(inside, node.index, node.low, node.high)
-    return scale * outside * (node.high - node.low + 1 if inside == ONE else rest)
+    return scale * outside * _closed(Sum(inside, node.index, node.low, node.high))
+
+
+def _closed(node: Sum) -> Node:
+    """The value of a constant or geometric sum that has a term."""
+    ratio = number(term_at(node, Name(node.index) + 1) / node.term)
+    if ratio is None:
+        return node
+    first, last = term_at(node, node.low), term_at(node, node.high)
+    return (node.high - node.low + 1) * first if ratio == 1 else (ratio * last - first) / (ratio - 1)

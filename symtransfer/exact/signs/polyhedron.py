@@ -33,7 +33,7 @@ class Polyhedron:
     def where(self, form: Affine, strict: bool = False) -> Polyhedron:
         """The points at which the form is positive (`strict`) or not negative."""
         row = self.row(form, strict)
-        if row in self.rows:
+        if row in self.rows or (not any(row[0][:-1]) and row[0][-1] >= row[1]):
             return self
         return Polyhedron(self.names, self.whole, (*self.rows, row))
 

@@ -18,7 +18,7 @@ from flint import arb
 
 from symtransfer.exact.deadline import tick
 from symtransfer.exact.derivative import NotSmooth, derivative, discount_order
-from symtransfer.exact.quotient import TooHard, affine, number, quotient, replaced
+from symtransfer.exact.quotient import TooHard, affine, expanded, number, quotient, replaced
 from symtransfer.exact.signs import bounds, calculus
 from symtransfer.exact.signs.discount import formula_of, unfolded
 from symtransfer.exact.signs.domain import is_defined
@@ -27,7 +27,7 @@ from symtransfer.exact.signs.goal import Goal, Reason, Shape, Step, by, every, s
 from symtransfer.exact.signs.pieces import has_terms, pieces, term_at
 from symtransfer.exact.signs.polyhedron import Polyhedron
 from symtransfer.exact.signs.polynomials import polynomial_sign
-from symtransfer.language.tree import Name, Node, Sum, free_names, walk
+from symtransfer.language.tree import Name, Node, Sum, children, free_names, walk
 
 BUDGET = 1_500
 MAX_DEPTH = 14
@@ -39,15 +39,16 @@ T = TypeVar("T")
 
 RANKS = Polyhedron(("r",)).where({"r": Fraction(1), "": Fraction(-1)})
 
-_STEPS: tuple[Callable[[Goal, Shape], Iterator[Step]], ...] = (
+Method = Callable[[Goal, Shape], Iterator[Step]]
+
+# These remove an atom or an argument, so they end quickly.
+_DIRECT: tuple[Method, ...] = (
     calculus.by_shape,
     bounds.by_signs,
     bounds.by_branches,
     calculus.by_mean_value,
     bounds.by_bounds,
     bounds.by_raising,
-    calculus.by_order,
-    calculus.by_monotonicity,
 )
 
 
@@ -130,7 +131,7 @@ class Search:
     def _factor(self, goal: Goal) -> Reason | None:
         if (form := affine(goal.node)) is not None:
             return by("linear") if goal.space.implies(form, goal.strict) else None
-        goal = replace(goal, space=goal.space.projected(free_names(goal.node)))
+        goal = Goal(expanded(goal.node), goal.space.projected(free_names(goal.node)), goal.strict)
         if goal.space.is_empty():
             return Reason()
         if goal not in self._known and self._depth < MAX_DEPTH:
@@ -143,27 +144,26 @@ class Search:
         return self._known.get(goal)
 
     def _irreducible(self, goal: Goal) -> Reason | None:
+        def by_any(*methods: Method) -> Reason | None:
+            return some(self._take(step) for method in methods for step in method(goal, self.shape))
+
         if straight := calculus.straightened(goal):
             return self.show(straight)
         atoms = [atom for atom in quotient(goal.node).used() if not isinstance(atom, Name)]
-        abstract = any(discount_order(part) is not None for part in walk(goal.node))
         if not any(map(free_names, atoms)):
-            shaped = some(map(self._take, calculus.by_shape(goal, self.shape)))
-            found = shaped or polynomial_sign(goal, self.discount)
+            found = by_any(calculus.by_shape) or polynomial_sign(goal, self.discount)
             if found or not goal.space.names:
                 return found
-        found = some(
-            self._take(step)
-            for steps in self._methods(abstract)
-            for step in steps(goal, self.shape)
-        )
-        return found or self._by_bisection(goal, abstract)
-
-    def _methods(self, abstract: bool) -> Iterator[Callable[[Goal, Shape], Iterator[Step]]]:
-        yield from _STEPS
-        if abstract:
-            yield self._by_formula
-        yield calculus.by_cutting
+        calls = [part for part in walk(goal.node) if discount_order(part) is not None]
+        moves = calculus.by_order, calculus.by_monotonicity
+        # Values of w at several arguments are compared by moving them. At one, it takes the formula.
+        if len(set(map(children, calls))) == 1:
+            rest = self._by_formula, *moves, calculus.by_cutting
+        elif any(map(discount_order, calls)):
+            rest = calculus.by_cutting, *moves, self._by_formula
+        else:
+            rest = *moves, *[self._by_formula] * bool(calls), calculus.by_cutting
+        return by_any(*_DIRECT) or self._by_bisection(goal, bool(calls)) or by_any(*rest)
 
     def _by_formula(self, goal: Goal, _: Shape) -> Iterator[Step]:
         if self.discount:
