@@ -100,9 +100,12 @@ class Builder(lark.Transformer[Any, Piece]):
             raise Misread(cause, token.start, power.end)
         return Head(token, base, power)
 
-    def application(self, head: Head, _: Token, *rest: Any) -> Piece:
+    def application(self, head: Head, opener: Token, *rest: Any) -> Piece:
         *arguments, closer = rest
-        return _leaf(_applied(head, arguments), head.token, closer, "call")
+        piece = _leaf(_applied(head, arguments), head.token, closer, "call")
+        # TeX prints no braces, so \log{n}^2 looks like log n^2.
+        unseen = opener.value == "{" and head.token.value.startswith("log")
+        return replace(piece, form="bare call") if unseen else piece
 
     def bare_application(self, head: Head, argument: Piece) -> Piece:
         piece = _leaf(_applied(head, [argument]), head.token, argument, "call")

@@ -1,5 +1,6 @@
 """The keys of a claim file, and what each may hold."""
 
+import re
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -58,7 +59,7 @@ def _formula(value: Any) -> str:
         return str(value)
     if not isinstance(value, str):
         raise InputError("it must be a finite number, or a formula in quotes")
-    if any(character in value for character in "\b\f"):
+    if re.search(r"[\b\f]|\t(ext|frac|imes|au)|\r(ight|floor|ceil|ho)", value):
         raise InputError(f"it has a control character; {SINGLE_QUOTES}")
     return value
 

@@ -83,7 +83,7 @@ class Items:
 class Fields:
     """Labelled lines, with the labels in a column of their own."""
 
-    rows: Sequence[tuple[str, Text]]
+    rows: Sequence[tuple[Text, Text]]
 
 
 @dataclass(frozen=True)

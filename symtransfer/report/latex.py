@@ -119,7 +119,10 @@ def _block(block: Block, style: Style, shift: int) -> str:
             rows = [mark + running(item, style) for item in items]
             return _listed("enumerate" if numbered else "itemize", rows)
         case Fields(fields):
-            rows = [rf"\item[{{{escape(name)}}}] {running(text, style)}" for name, text in fields]
+            rows = [
+                rf"\item[] \textbf{{{running(a, style)}}}\quad {running(b, style)}"
+                for a, b in fields
+            ]
             return _listed("description", rows)
         case Table():
             return table(block, style)

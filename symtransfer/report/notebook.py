@@ -1,5 +1,7 @@
 """Blocks as Markdown with MathJax, for a notebook. A user's text stays text."""
 
+import base64
+import io
 import re
 from collections.abc import Sequence
 
@@ -68,7 +70,7 @@ def _chain(block: Chain) -> str:
     """Reasons are numbered and follow the steps, since MathJax wraps and escapes no text."""
     reasons = [step.reason for step in block.steps if step.reason]
     numbers = iter(range(1, len(reasons) + 1))
-    steps = [Step(s.relation, s.right, s.reason and f"({next(numbers)})") for s in block.steps]
+    steps = [Step(s.relation, s.right, s.reason and str(next(numbers))) for s in block.steps]
     rows = chain_rows(Chain(block.left, steps, block.ending), _DISPLAY)
     notes = "; ".join(f"({at}) {_text(reason)}" for at, reason in enumerate(reasons, 1))
     return _aligned(rows) + (f"\n\n<small>{notes}</small>" if notes else "")
@@ -86,7 +88,12 @@ def _for_mathjax(tex: str) -> str:
 
 
 def _figure(block: Figure) -> str:
-    return _text(block.caption)
+    from symtransfer.report.plots import draw
+
+    image = io.BytesIO()
+    draw(block).savefig(image, format="png", dpi=90)
+    source = f"data:image/png;base64,{base64.b64encode(image.getvalue()).decode()}"
+    return f"![figure]({source})\n\n{_text(block.caption)}"
 
 
 def _row(cells: Sequence[Text]) -> str:

@@ -46,8 +46,8 @@ def chain_rows(block: Chain, style: Style) -> list[str]:
         if not step.reason:
             continue
         words = running(step.reason, replace(style, room=_NARROWEST_REASON))
-        if running_width(step.reason, style) <= beside:
-            rows[-1] += rf" && \text{{{words}}}"
+        if running_width(step.reason, style) + 1 <= beside:
+            rows[-1] += rf" && \text{{({words})}}"
         elif beside >= max(_NARROWEST_REASON, least_width(step.reason, style)):
             rows[-1] += rf" && {_paragraph(words, beside)}"
         else:
@@ -62,4 +62,4 @@ def _indented(step: Run) -> Run:
 
 
 def _paragraph(words: str, width: float) -> str:
-    return rf"\parbox[t]{{{width:.0f}em}}{{\raggedright {words}\strut}}"
+    return rf"\parbox[t]{{{width:.0f}em}}{{\raggedright ({words})\strut}}"

@@ -45,13 +45,15 @@ class Axis:
 
 def figure(block: Figure, style: Style) -> str:
     """Each flat panel, one under another. A three-dimensional one is left to `--plot`."""
-    panels = [_panel(plot) for plot in block.panels if not plot.z_label]
+    panels = [_panel(plot) for plot in block.panels if not plot.z_label] or [[]]
     caption = rf"\refstepcounter{{figure}}Figure~\thefigure: {running(block.caption, style)}"
-    captions = [rf"\nopagebreak\smallskip{caption}"] if block.caption else []
-    return "\n".join([r"\begin{center}\small", *panels, *captions, r"\end{center}"])
+    panels[-1] += [rf"\par\medskip\small{caption}"] if block.caption else []
+    opening = r"\begin{minipage}{\linewidth}\centering\footnotesize\setlength{\unitlength}{1pt}"
+    boxes = ["\n".join([opening, *lines, r"\end{minipage}\par\smallskip"]) for lines in panels]
+    return "\n".join([r"\begin{center}", *boxes, r"\end{center}"])
 
 
-def _panel(plot: Plot) -> str:
+def _panel(plot: Plot) -> list[str]:
     xs = [x for series in plot.series for x in series.x if x > 0 or not plot.log_x]
     ys = [y for series in plot.series for y in (*series.y, *series.upper)]
     across = _axis(plot.x_range or xs, _WIDTH, plot.log_x, 0)
@@ -63,14 +65,19 @@ def _panel(plot: Plot) -> str:
         pen = rf"\color[rgb]{{{colour}}}\linethickness{{0.7pt}}"
         marks += [pen, *_drawn(series, across, up, dash)]
         if series.label:
-            sample = Series("", (0, 1), (0.3, 0.3), series.kind, (1, 1))
+            sample = Series(
+                "",
+                (0.6, 0.6) if series.kind == "points" else (0, 1),
+                (0.3, 0.3),
+                series.kind,
+                (1, 1),
+            )
             key = "".join(_drawn(sample, Axis(0, 1, 16), Axis(0, 1, 7), dash))
             keys.append(rf"\begin{{picture}}(18,7){pen}{key}\end{{picture}}~{escape(series.label)}")
     size = f"({_WIDTH + _LEFT + 15},{_HEIGHT + _BELOW + 16})(-{_LEFT},-{_BELOW})"
     title = [rf"\textbf{{{escape(plot.title)}}}\par"] if plot.title else []
     picture = [rf"\begin{{picture}}{size}", *marks, r"\end{picture}\par", "\\qquad\n".join(keys)]
-    opening = r"\begin{minipage}{\linewidth}\centering\footnotesize\setlength{\unitlength}{1pt}"
-    return "\n".join([opening, *title, *picture, r"\end{minipage}\par\smallskip"])
+    return [*title, *picture]
 
 
 def _axis(values: Sequence[float], length: int, logarithmic: bool, margin: float) -> Axis:
