@@ -31,14 +31,15 @@ def chain_rows(block: Chain, style: Style) -> list[str]:
     steps[-1:] = [followed(step, block.ending) for step in steps[-1:]]
     widest = max((step.width for step in steps), default=0)
     reason = max((running_width(step.reason, style) for step in block.steps), default=0)
-    rows, lead, used = [], f"{left.tex} ", left.width
+    opening: list[Run] = []
+    lead, indent = f"{left.tex} ", left.width
     if left.width > 3 and left.width + widest + min(reason, _NARROWEST_REASON) + 2 > style.room:
-        rows = [f"&{line.tex}" for line in lines(left, style.room - _INDENT)]
-        lead, used, steps = "", 1, [_indented(step) for step in steps]
-    broken = [lines(step, style.room - used - _INDENT - 1) for step in steps]
-    used += max(
-        (line.width + _INDENT * bool(at) for b in broken for at, line in enumerate(b)), default=0
-    )
+        opening = lines(left, style.room - _INDENT)
+        lead, indent, steps = "", 1, [_indented(step) for step in steps]
+    rows = [f"&{line.tex}" for line in opening]
+    broken = [lines(step, style.room - indent - _INDENT - 1) for step in steps]
+    widths = [line.width + _INDENT * bool(at) for run in broken for at, line in enumerate(run)]
+    used = indent + max([0, *widths, *(line.width for line in opening)])
     beside = style.room - used - 2
     for step, (first, *rest) in zip(block.steps, broken, strict=True):
         rows += [f"{lead}&{first.tex}", *(rf"&\qquad {line.tex}" for line in rest)]
@@ -51,7 +52,7 @@ def chain_rows(block: Chain, style: Style) -> list[str]:
         elif beside >= max(_NARROWEST_REASON, least_width(step.reason, style)):
             rows[-1] += rf" && {_paragraph(words, beside)}"
         else:
-            room = style.room - (left.width if rows[0][0] != "&" else 0) - 4
+            room = min(style.room - indent - 4, max(used - indent, 18))
             rows.append(rf"&\qquad \rlap{{{_paragraph(words, room)}}}")
     return rows or [left.tex]
 

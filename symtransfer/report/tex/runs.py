@@ -68,7 +68,7 @@ def led(sign: str, run: Run, cost: int | None = None, restart: str = "") -> Run:
 def followed(run: Run, sign: str, width: float | None = None) -> Run:
     *rest, last = run.boxes
     if last.signs >= _MOST_SIGNS:
-        last, rest = Box("{}", 0), [*rest, last]
+        last, rest = Box("", 0), [*rest, last]
     wider = last.width + (math_width(sign) if width is None else width)
     restart = last.restart and last.restart + sign
     box = Box(last.tex + sign, wider, last.cost, restart, last.signs + 1)
