@@ -1,0 +1,161 @@
+"""A metric's value on every list at once, from its one definition, as a mean over tied orders."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from math import isfinite, log
+
+import numpy as np
+
+from symtransfer.empirical import ties
+from symtransfer.empirical.columns import Flags, Floats, Integers
+from symtransfer.empirical.formulas import Formulas
+from symtransfer.empirical.ties import Groups, RankedLists, Terms
+from symtransfer.language.claim import Claim
+from symtransfer.language.errors import InputError
+from symtransfer.language.printer import show
+from symtransfer.language.tree import (
+    Choice,
+    MetricRef,
+    Name,
+    Neg,
+    Node,
+    Num,
+    Op,
+    as_node,
+    free_names,
+)
+from symtransfer.metrics.definitions import SumForm, best_cut_of, is_classifier, sum_form
+from symtransfer.search.progress import task
+
+MAX_TIED_TERMS = 2 * 10**9
+MAX_TIED_ORDERS = 100_000
+
+
+def metric_values(metric: MetricRef, claim: Claim, lists: RankedLists) -> Floats:
+    formulas = Formulas(claim, lists.pos, lists.neg, show(metric))
+    if form := sum_form(metric, claim):
+        _check_cutoff(metric, formulas, lists)
+        return _sum(form, formulas, lists)
+    if classifier := best_cut_of(metric):
+        return _best_cut(classifier, formulas, lists)
+    return _by_orders(metric.name, claim, lists)
+
+
+def _check_cutoff(metric: MetricRef, formulas: Formulas, lists: RankedLists) -> None:
+    if metric.cutoff is None:
+        return
+    cutoff, n = formulas.by_list(metric.cutoff), lists.pos + lists.neg
+    least, most = (0, n) if is_classifier(metric) else (1, np.inf)
+    if (wrong := (cutoff != np.floor(cutoff)) | (cutoff < least) | (cutoff > most)).any():
+        k = int(np.argmax(wrong))
+        raise InputError(
+            f"the cutoff of {formulas.name} is {cutoff[k]:g} on a list of {n[k]:,} items; "
+            f"it must be a whole number from {least}{' to n' * is_classifier(metric)}"
+        )
+
+
+def _sum(form: SumForm, formulas: Formulas, lists: RankedLists) -> Floats:
+    total = np.zeros(len(lists.pos))
+    for terms in _terms(form.gain, formulas, lists.groups):
+        gains = formulas.at(form.gain, terms.owner, {"i": terms.i, "r": terms.r})
+        first, last = terms.owner[0], terms.owner[-1]
+        total[first : last + 1] += np.bincount(terms.owner - first, terms.chance * gains)
+    return formulas.by_list(form.offset) + total / formulas.by_list(form.divisor)
+
+
+def _terms(gain: Node, formulas: Formulas, groups: Groups) -> Iterator[Terms]:
+    if _degree_in_i(gain) <= 1:
+        yield from ties.terms_by_place(groups)
+        return
+    yield from ties.terms_by_place(groups[~groups.mixed])
+    group, j = ties.each_positive(groups[groups.mixed])
+    live = ~_vanishes(gain, formulas, group.owner, {"i": group.positives_above + j})
+    positives = ties.likely_places(group[live], j[live])
+    count = int(positives.count.sum())
+    if count > MAX_TIED_TERMS:
+        raise InputError(
+            f"the mean of {formulas.name} over tied orders has {count:,} terms, and the limit is "
+            f"{MAX_TIED_TERMS:,}; break the ties, or use a gain that is linear in i"
+        )
+    with task(f"{formulas.name} over tied orders", count) as advance:
+        for terms in positives.terms():
+            yield terms
+            advance(len(terms.r))
+
+
+def _degree_in_i(node: Node) -> int:
+    """0 without `i`, 1 if the formula is plainly affine in it, and more otherwise."""
+    if "i" not in free_names(node):
+        return 0
+    match node:
+        case Neg(operand):
+            return _degree_in_i(operand)
+        case Op("+" | "-", left, right):
+            return max(_degree_in_i(left), _degree_in_i(right))
+        case Op("*", left, right):
+            return _degree_in_i(left) + _degree_in_i(right)
+        case Op("/", left, right):
+            return _degree_in_i(left) + 2 * _degree_in_i(right)
+        case Choice(then, test, otherwise):
+            return max(_degree_in_i(then), _degree_in_i(otherwise), 2 * _degree_in_i(test))
+    return 1 if node == Name("i") else 2
+
+
+def _vanishes(node: Node, formulas: Formulas, owner: Integers, i: Mapping[str, Integers]) -> Flags:
+    """Which positives plainly gain nothing at any rank, as all but the first do under RR."""
+
+    def zero(part: Node) -> Flags:
+        return _vanishes(part, formulas, owner, i)
+
+    match node:
+        case Op("*", left, right):
+            return zero(left) | zero(right)
+        case Op("/", left, _):
+            return zero(left)
+        case Choice(then, test, otherwise) if "r" in free_names(test):
+            return zero(then) & zero(otherwise)
+        case Choice(then, test, otherwise):
+            taken = formulas.estimate(Choice(as_node(1), test, as_node(0)), owner, i)
+            return (taken == 1) & zero(then) | (taken == 0) & zero(otherwise)
+    return np.full(len(owner), isinstance(node, Num) and node.value == 0)
+
+
+def _best_cut(classifier: str, formulas: Formulas, lists: RankedLists) -> Floats:
+    """Moving the cut past an item puts one more answer right, or one more wrong."""
+    forms = (sum_form(MetricRef(classifier, as_node(cut)), formulas.claim) for cut in (0, 1))
+    at_top, past_a_negative = (formulas.by_list(form.offset) for form in forms if form)
+    return at_top + (at_top - past_a_negative) * ties.mean_peak(lists)
+
+
+def _by_orders(name: str, claim: Claim, lists: RankedLists) -> Floats:
+    """A Python function has no formula to average, so it is called on every order."""
+    groups, count = lists.groups, len(lists.pos)
+    if groups.positives.sum() < lists.pos.sum():
+        raise InputError(f'{name} needs whole rankings; give unretrieved="last" or "ignore"')
+    ways = np.bincount(groups.owner, ties.log_choose(groups.size, groups.positives), count)
+    if ways.max() > log(MAX_TIED_ORDERS):
+        raise InputError(
+            f"{name} is a Python function, and a list's ties allow more than {MAX_TIED_ORDERS:,} "
+            "orders; break the ties, or give the metric as a gain"
+        )
+    edges, means = np.searchsorted(groups.owner, np.arange(count + 1)), np.empty(count)
+    with task(name, count) as advance:
+        for k in range(count):
+            orders = ties.orders(groups[edges[k] : edges[k + 1]], int(lists.pos[k] + lists.neg[k]))
+            means[k] = np.mean([_called(name, claim, ranking) for ranking in orders])
+            advance(1)
+    return means
+
+
+def _called(name: str, claim: Claim, ranking: tuple[int, ...]) -> float:
+    """Nothing is decided here, so a float will do."""
+    function = dict(claim.context.metric)[name]
+    assert callable(function)
+    try:
+        value = float(function(ranking))
+    except Exception as fault:
+        raise InputError(f"the metric {name} raised {fault!r} on {ranking[:24]}") from fault
+    if not isfinite(value):
+        raise InputError(f"the metric {name} returned {value} on {ranking[:24]}")
+    return value
