@@ -1,0 +1,122 @@
+"""How far a search has got, and the file that lets it go on from there.
+
+Shards are counted strictly in order, so one number says which are done. The file names the claim
+and the way that it is cut into shards, and carries a digest that shows any damage.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass, field
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from symtransfer.language.claim import Claim
+from symtransfer.language.errors import InputError
+from symtransfer.language.files import read_text, write_atomically
+from symtransfer.language.places import excerpt
+from symtransfer.language.printer import show
+from symtransfer.search.scan import Shard, Spot, Tally
+
+KIND = "symtransfer checkpoint"
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Stage:
+    """The first `shards` shards with n items, by `pos`. `trail` is a digest of those shards."""
+
+    shards: int = 0
+    trail: str = ""
+    tallies: dict[int | None, Tally] = field(default_factory=dict)
+    finished: bool = False
+
+    def then(self, shard: Shard, tally: Tally) -> Stage:
+        merged = self.tallies.get(shard.pos, Tally()).then(tally)
+        return Stage(
+            self.shards + 1, extended(self.trail, shard), {**self.tallies, shard.pos: merged}
+        )
+
+
+def extended(trail: str, shard: Shard) -> str:
+    return _digest(trail + repr(shard))
+
+
+def load(path: Path, claim: Claim, grid: Sequence[Fraction]) -> dict[int, Stage]:
+    """Each n that was begun. A file that does not exist yet starts a new search."""
+    identity = _identity(claim, grid)
+    if not path.exists():
+        return {}
+    try:
+        data = json.loads(read_text(path))
+        if data["kind"] != KIND:
+            raise ValueError
+        digest = data.pop("digest")
+        if data["format"] != FORMAT or digest != _digest(json.dumps(data, sort_keys=True)):
+            raise ValueError
+        stages = {int(n): _stage(*stage) for n, stage in data["stages"].items()}
+        saved, text = data["search"], str(data["search"]["claim"])
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
+        raise InputError(
+            f"{path} is damaged or is not a checkpoint; name another file, or delete it to start again"
+        ) from None
+    if saved != identity:
+        other = "the same claim with other options" if text == claim.text else f'"{excerpt(text)}"'
+        raise InputError(f"{path} is the checkpoint of another claim: {other}; name another file")
+    return stages
+
+
+def save(path: Path, claim: Claim, grid: Sequence[Fraction], stages: dict[int, Stage]) -> None:
+    data = {
+        "kind": KIND,
+        "format": FORMAT,
+        "search": _identity(claim, grid),
+        "stages": {str(n): _stage_json(stage) for n, stage in stages.items()},
+    }
+    digest = _digest(json.dumps(data, sort_keys=True))
+    write_atomically(path, json.dumps({**data, "digest": digest}) + "\n")
+
+
+def _identity(claim: Claim, grid: Sequence[Fraction]) -> dict[str, Any]:
+    for name, gain in claim.context.metric:
+        if callable(gain):
+            raise InputError(
+                f"a search cannot be resumed with the Python metric {name}, "
+                "since a checkpoint could not tell if the function had changed"
+            )
+    on_grid = claim.context.model in ("graded", "bernoulli")
+    return {
+        "claim": claim.text,
+        "context": claim.context.to_json(),
+        "reading": _digest(" ; ".join(map(show, (claim.statement, *claim.hypotheses)))),
+        "grid": [str(eta) for eta in sorted(set(grid))] if on_grid else None,
+    }
+
+
+def _stage_json(stage: Stage) -> list[Any]:
+    def plain(part: Any) -> Any:
+        if isinstance(part, tuple):
+            let, ranking = part
+            return [let, [item if isinstance(item, int) else str(item) for item in ranking]]
+        return part
+
+    tallies = [[pos, list(map(plain, astuple(tally)))] for pos, tally in stage.tallies.items()]
+    return [stage.shards, stage.trail, tallies, stage.finished]
+
+
+def _stage(shards: int, trail: str, tallies: list[Any], finished: bool) -> Stage:
+    def revived(part: Any) -> Any:
+        if isinstance(part, list):
+            let, ranking = part
+            items = (item if isinstance(item, int) else Fraction(item) for item in ranking)
+            return Spot(tuple((name, value) for name, value in let), tuple(items))
+        return part
+
+    return Stage(shards, trail, {pos: Tally(*map(revived, x)) for pos, x in tallies}, finished)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()

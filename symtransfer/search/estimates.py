@@ -1,0 +1,78 @@
+"""Says at once when a search will be long, and refuses one that could never finish."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import inf, isfinite, sqrt
+
+from symtransfer.language.claim import Claim
+from symtransfer.language.errors import InputError
+from symtransfer.search import progress
+from symtransfer.search.shards import MAX_CELLS, Forecast, forecast
+
+SECOND = 1e6
+MINUTE, HOUR, DAY, YEAR = 60 * SECOND, 3600 * SECOND, 86_400 * SECOND, 31_557_600 * SECOND
+WORTH_SAYING = MINUTE
+# Of one core: more than a month on a thousand.
+FOREVER = 100 * YEAR
+
+
+def remaining(claim: Claim, grid: Sequence[Fraction], sizes: range) -> Forecast:
+    """The last size, with the earlier ones taken as a geometric series."""
+    last = forecast(claim, grid, sizes[-1])
+    if len(sizes) == 1 or not isfinite(last.work):
+        return last
+    before = forecast(claim, grid, sizes[-2])
+    rankings, work = last.rankings + before.rankings, last.work + before.work
+    if len(sizes) > 2:
+        fall = forecast(claim, grid, sizes[-3]).work / max(last.work, 1)
+        pairs = min(len(sizes) / 2, 1 / (1 - fall) if fall < 1 else inf)
+        rankings, work = rankings * pairs, work * pairs
+    return Forecast(rankings, work)
+
+
+def announce(ahead: Forecast, workers: int, has_checkpoint: bool) -> None:
+    if ahead.work / workers < WORTH_SAYING or not isfinite(ahead.work):
+        return
+    where = "one core" if workers == 1 else f"{workers} workers"
+    keep = "" if has_checkpoint else ", and --resume FILE would let it go on later"
+    progress.notice(
+        f"This search scores about {ahead.rankings:.1e} rankings, which takes about "
+        f"{duration(ahead.work / workers)} on {where}. Ctrl-C reports what was covered{keep}."
+    )
+
+
+def refusal(claim: Claim, grid: Sequence[Fraction], n: int, ahead: Forecast) -> InputError:
+    context = claim.context
+    if ahead.work < inf:
+        cause = f"about {ahead.rankings:.1e} rankings would take {duration(ahead.work)} on one core"
+    else:
+        cause = f"there are too many rankings, or pos x neg is over {MAX_CELLS:,}"
+    mends = [
+        "smaller --pos and --neg" if context.pos and context.neg else _lower_limit(claim, grid, n)
+    ]
+    if context.model == "labels":
+        mends.append("a claim that is linear in the metrics, without --method enumerate")
+    elif context.model != "permutations":
+        mends.append("a coarser --grid")
+    return InputError(
+        f"enumeration to n = {n:,} could never finish: {cause}. "
+        f"Try {', '.join(mends)}, or --timeout to search for as long as you can spare"
+    )
+
+
+def duration(work: float) -> str:
+    units = (YEAR, "years"), (DAY, "days"), (HOUR, "hours"), (MINUTE, "minutes")
+    size, name = next((unit for unit in units if work >= 2 * unit[0]), (SECOND, "seconds"))
+    return f"{work / size:,.0f} {name}" if work < 1e6 * size else f"{work / size:.0e} {name}"
+
+
+def _lower_limit(claim: Claim, grid: Sequence[Fraction], too_large: int) -> str:
+    """The largest size that takes a few minutes, by bisection."""
+    low, high = 2, too_large
+    while high - low > 1:
+        middle = max(int(sqrt(low * high)), low + 1)
+        quick = forecast(claim, grid, middle).work < 2 * MINUTE
+        low, high = (middle, high) if quick else (low, middle)
+    return f"--max-n {low}"

@@ -1,0 +1,161 @@
+"""A claim at one size, ready for sheets, and what running it is expected to cost.
+
+Costs are in microseconds of an ordinary core, but they are counted, never timed, so the scope of
+a search is the same on every machine.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from symtransfer.language.tree import Call, Compare, MetricRef, Node, Sum, children
+from symtransfer.metrics import definitions
+from symtransfer.metrics.optimum import MAX_COMPARED
+from symtransfer.metrics.setting import Setting
+from symtransfer.search.forms import FALSE, TRUE, UNKNOWN, Form, Leaf, Test
+from symtransfer.search.labels import Labels
+from symtransfer.search.permutations import Permutations
+from symtransfer.search.relevances import Bernoulli, Graded
+from symtransfer.search.spaces import Space
+
+SPACES: Mapping[str, type[Space]] = {
+    "labels": Labels,
+    "graded": Graded,
+    "bernoulli": Bernoulli,
+    "permutations": Permutations,
+}
+
+SETTING_COST, STEP_COST, PART_COST = 100.0, 5.0, 15.0
+# For each ranking: a form's sign in a split, any other operation there, and one on a list.
+SIGN_COST, SPLIT_COST, LISTED_COST = 0.00015, 0.0005, 0.02
+
+
+@dataclass(frozen=True)
+class Program:
+    """For a single comparison, `sides` has the one that should be smaller first.
+
+    `untied` holds where the statement does and the sides differ, and `void` where one is zero.
+    `untied` is None if the statement allows no tie.
+    """
+
+    space: Space
+    hypotheses: tuple[Node, ...]
+    statement: Node
+    sides: tuple[Node, Node] | None = None
+    untied: Node | None = None
+    void: Node = FALSE
+
+    @cached_property
+    def parts(self) -> list[Node]:
+        roots = *self.hypotheses, self.statement, *(self.sides or ())
+        return list(_parts(roots, set()))
+
+    @cached_property
+    def forms(self) -> list[Form]:
+        return [part for part in self.parts if isinstance(part, Form) and part.terms]
+
+    @cached_property
+    def leaves(self) -> set[str]:
+        return {part.kind for part in self.parts if isinstance(part, Leaf)} - {"kept"}
+
+    @property
+    def is_transparent(self) -> bool:
+        """Whether rankings of one kind are certain to have the same outcome."""
+        return self.leaves <= {"cayley"}
+
+    @cached_property
+    def is_linear(self) -> bool:
+        """Whether every test is the sign of a form."""
+        gaps = (part.gap for part in self.parts if isinstance(part, Test))
+        return not self.leaves and all(isinstance(gap, Form) for gap in gaps)
+
+    @cached_property
+    def split_cost(self) -> float:
+        if self.is_linear and not self.hypotheses:
+            return SIGN_COST * max(sum(isinstance(part, Test) for part in self.parts), 1)
+        return SPLIT_COST * len(self.parts)
+
+    @cached_property
+    def listed_cost(self) -> float:
+        n = self.space.setting.n
+        calls = sum(isinstance(part, Leaf) and part.kind == "python" for part in self.parts)
+        draws = 2 ** (min(n, 40) / 2) if "expected" in self.leaves else 0
+        return LISTED_COST * (len(self.parts) + n + draws) + calls * (40 + 2 * n)
+
+    @cached_property
+    def exact_cost(self) -> float:
+        setting = self.space.setting
+        formulas = setting.claim.statement, *setting.claim.hypotheses
+        return 50 + sum(_exact_cost(formula, self.space) for formula in formulas)
+
+    @property
+    def ranking_cost(self) -> float:
+        """If ties are few."""
+        if UNKNOWN.kind in self.leaves:
+            return self.exact_cost
+        split = self.is_transparent and not isinstance(self.space, Graded)
+        return self.split_cost if split else self.listed_cost
+
+    @property
+    def setting_cost(self) -> float:
+        return SETTING_COST + STEP_COST * self.space.steps
+
+
+def space_of(setting: Setting, grid: Sequence[Fraction]) -> Space:
+    return SPACES[setting.claim.context.model](setting, grid)
+
+
+def prepare(setting: Setting, grid: Sequence[Fraction]) -> Program:
+    space, claim = space_of(setting, grid), setting.claim
+    reduced = (space.condition(hypothesis, {}) for hypothesis in claim.hypotheses)
+    hypotheses = tuple(hypothesis for hypothesis in reduced if hypothesis is not TRUE)
+    statement = claim.statement
+    if not isinstance(statement, Compare) or statement.op == "!=" or claim.context.exists:
+        return Program(space, hypotheses, space.condition(statement, {}))
+    op = statement.op.replace(">", "<")
+    small, large = (space.kept(space.reduce(side, {})) for side in ordered_sides(statement))
+    test = space.test(op, small, large)
+    sides = space.node(small), space.node(large)
+    if op == "<":
+        return Program(space, hypotheses, test, sides)
+    untied: Node = FALSE
+    if op == "<=":
+        untied = Test("<", test.gap) if isinstance(test, Test) else space.test("<", small, large)
+    return Program(space, hypotheses, test, sides, untied, space.test("==", small, Fraction(0)))
+
+
+def ordered_sides(comparison: Compare) -> tuple[Node, Node]:
+    """The side that should be smaller, then the other."""
+    left, right = comparison.left, comparison.right
+    return (right, left) if ">" in comparison.op else (left, right)
+
+
+def _parts(nodes: Sequence[Node], seen: set[int]) -> Iterator[Node]:
+    for node in nodes:
+        if id(node) in seen:
+            continue
+        seen.add(id(node))
+        yield node
+        match node:
+            case Test(_, inner) | Leaf("kept" | "ideal" | "regret", Node() as inner):
+                yield from _parts((inner,), seen)
+            case _:
+                yield from _parts(children(node), seen)
+
+
+def _exact_cost(node: Node, space: Space) -> float:
+    n, own = space.setting.n, 8.0
+    match node:
+        case Sum():
+            return n * sum(_exact_cost(child, space) for child in children(node))
+        case Call("psi"):
+            own = 4.0 * min(space.count(), MAX_COMPARED)
+        case MetricRef() if isinstance(space, Bernoulli) and not definitions.is_classifier(node):
+            own = 30.0 * 2 ** min(n, 40)
+        case MetricRef():
+            own = 60.0 * n if isinstance(space, Graded) else 50 + 25.0 * (space.setting.pos or 0)
+            own *= n if definitions.best_cut_of(node) else 1
+    return own + sum(_exact_cost(child, space) for child in children(node))

@@ -1,0 +1,341 @@
+"""One shard of a search: every ranking in it is put through up to three sieves.
+
+1. A split table clears, at a comparison or a few operations each, those that are not near a tie.
+2. The rest are listed with error bounds of their own, which see exact zeros and rational ties.
+3. What is still in doubt goes to the exact definitions, once for each kind of ranking.
+
+The result depends on the shard alone, so it is the same wherever and whenever it is run.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import numpy as np
+
+from symtransfer.exact import real
+from symtransfer.exact.deadline import tick
+from symtransfer.exact.real import Undecided
+from symtransfer.language.claim import Claim
+from symtransfer.language.errors import InputError
+from symtransfer.language.tree import Compare
+from symtransfer.metrics.cases import Case, Ranking
+from symtransfer.metrics.setting import Setting
+from symtransfer.search import programs
+from symtransfer.search.balls import Array
+from symtransfer.search.forms import Form
+from symtransfer.search.programs import PART_COST, Program
+from symtransfer.search.sheets import YES, Listed, Sheet, every, first_of_each, some
+from symtransfer.search.spaces import Piece
+from symtransfer.search.splits import Rows, Shares, Split
+
+Let = tuple[tuple[str, int], ...]
+
+# Rankings at a time, so that a block stays in the processor's cache.
+SIGN_BLOCK, SPLIT_BLOCK, LISTED_BLOCK = 2**20, 2**16, 2**13
+# A piece this small is listed at once.
+SMALL_PIECE = 1024
+# Doubts are settled this many at first, since the first of them often ends the search for more.
+FIRST_DOUBTS = 64
+MAX_REMEMBERED_KINDS = 200_000
+# Ratios closer than this count as equal, so that the earlier case is kept.
+CLOSE = 1 + 1e-9
+
+
+@dataclass(frozen=True)
+class Shard:
+    """Consecutive pieces of one size, each with its values of the ranges."""
+
+    n: int
+    pos: int | None
+    parts: tuple[tuple[Let, tuple[Piece, ...]], ...]
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A case at a size that is known from elsewhere."""
+
+    let: Let
+    ranking: Ranking
+
+
+@dataclass(frozen=True)
+class Tally:
+    """What was found at one size. `closest` has the greatest `ratio` of the smaller side.
+
+    `halt` is the first case that is a witness, or is undefined, or could not be decided.
+    """
+
+    evaluated: int = 0
+    work: float = 0.0
+    example: Spot | None = None
+    attained: Spot | None = None
+    closest: Spot | None = None
+    ratio: float = 0.0
+    halt: Spot | None = None
+
+    def then(self, later: Tally) -> Tally:
+        closer = later if later.ratio > self.ratio * CLOSE else self
+        return Tally(
+            self.evaluated + later.evaluated,
+            self.work + later.work,
+            self.example or later.example,
+            self.attained or later.attained,
+            closer.closest,
+            closer.ratio,
+            self.halt or later.halt,
+        )
+
+
+def scan(claim: Claim, grid: Sequence[Fraction], shard: Shard) -> Tally:
+    tally = Tally()
+    with np.errstate(all="ignore"):
+        for let, pieces in shard.parts:
+            program = programs.prepare(Setting(claim, shard.n, shard.pos, dict(let)), grid)
+            tally = _Scan(program, let, tally).run(pieces)
+            if tally.halt:
+                break
+    return tally
+
+
+class _Scan:
+    def __init__(self, program: Program, let: Let, tally: Tally) -> None:
+        self.program, self.let, self.tally = program, let, tally
+        self.setting = program.space.setting
+        self.claim = self.setting.claim
+        self.evaluated, self.work = tally.evaluated, tally.work
+        self._settled: set[bytes] = set()
+
+    def run(self, pieces: Sequence[Piece]) -> Tally:
+        for piece in pieces:
+            opened = self.program.space.open(piece)
+            self.evaluated += (
+                self._split(opened) if isinstance(opened, Split) else self._all(opened)
+            )
+            if self.tally.halt:
+                break
+        work = self.work + self.program.setting_cost
+        return replace(self.tally, evaluated=self.evaluated, work=work)
+
+    @property
+    def seeks_tie(self) -> bool:
+        return self.program.untied is not None and not self.tally.attained
+
+    @property
+    def seeks_ratio(self) -> bool:
+        statement = self.claim.statement
+        bound = self.program.sides and isinstance(statement, Compare) and statement.op != "=="
+        return bool(bound) and self.tally.ratio * CLOSE < 1
+
+    def _split(self, split: Split) -> int:
+        """Returns how many rankings were evaluated, as `_rows` and `_all` do."""
+        program, count = self.program, split.heads * split.tails
+        if count <= SMALL_PIECE or not program.is_transparent:
+            for start in range(0, count, LISTED_BLOCK):
+                done = self._all(split.listed(np.arange(start, min(start + LISTED_BLOCK, count))))
+                if self.tally.halt:
+                    return start + done
+            return count
+        self.work += count * program.split_cost + 2 * PART_COST * len(program.parts)
+        ratio_known = self.seeks_ratio and self._ratio_from_shares(split)
+        block = SIGN_BLOCK if program.is_linear else SPLIT_BLOCK
+        step = max(block // max(len(program.forms) // 16, 1) // split.tails, 1)
+        for start in range(0, split.heads, step):
+            sheet = Rows(split, slice(start, min(start + step, split.heads)))
+            if (done := self._rows(sheet)) is not None:
+                return done
+            if self.seeks_ratio and not ratio_known:
+                self._note_closest(sheet, self._met(sheet))
+        return count
+
+    def _rows(self, sheet: Rows) -> int | None:
+        tick()
+        done = 0
+        while True:
+            sought = self.seeks_tie, self.tally.example
+            for numbers in self._doubts_in_rows(sheet, done):
+                index = self._settle(sheet.split.listed(numbers))
+                if index is not None:
+                    return int(numbers[index]) + 1
+                done = int(numbers[-1]) + 1
+                if sought != (self.seeks_tie, self.tally.example):
+                    break
+            else:
+                return None
+
+    def _doubts_in_rows(self, sheet: Rows, start: int) -> Iterator[Array]:
+        cleared = self._cleared(sheet, self.seeks_tie)
+        if self.tally.example and cleared.all():
+            return
+        doubts = self._with_example(sheet, ~cleared)
+        if np.count_nonzero(doubts) > 16 * FIRST_DOUBTS:
+            doubts &= sheet.split.typical(self.program.forms, sheet.rows)
+        numbers = np.flatnonzero(doubts) + sheet.rows.start * sheet.split.tails
+        numbers, step = numbers[numbers >= start], FIRST_DOUBTS
+        while len(numbers):
+            yield numbers[:step]
+            numbers, step = numbers[step:], min(4 * step, LISTED_BLOCK)
+
+    def _all(self, sheet: Listed) -> int:
+        index = self._settle(sheet)
+        return sheet.count if index is None else index + 1
+
+    def _settle(self, sheet: Listed) -> int | None:
+        """The place of the case that halts the search, if one does."""
+        tick()
+        program = self.program
+        self.work += sheet.count * program.listed_cost + PART_COST * len(program.parts)
+        met = np.broadcast_to(self._met(sheet), sheet.shape)
+        doubts = np.broadcast_to(~self._cleared(sheet, ties=False), sheet.shape)
+        ties = ~self._cleared(sheet, ties=True) & ~sheet.is_ideal() if self.seeks_tie else doubts
+        first_met = int(met.argmax()) if not self.tally.example and met.any() else sheet.count
+        for index in self._representatives(sheet, doubts | ties):
+            if index > first_met:
+                self._note(example=self._spot(sheet, first_met))
+            if (doubts[index] or self.seeks_tie) and self._exactly(sheet, index, met[index]):
+                self.tally = replace(self.tally, halt=self._spot(sheet, index))
+                return index
+        if first_met < sheet.count:
+            self._note(example=self._spot(sheet, first_met))
+        if self.seeks_ratio:
+            self._note_closest(sheet, met)
+        return None
+
+    def _representatives(self, sheet: Listed, doubts: Array) -> Iterator[int]:
+        indices = np.flatnonzero(doubts)
+        if len(indices) <= 2 or not self.program.is_transparent:
+            yield from indices.tolist()
+            return
+        kinds = sheet.kinds(self.program.forms, indices)
+        for place in first_of_each(kinds).tolist():
+            if (kind := kinds[place].tobytes()) not in self._settled:
+                if len(self._settled) < MAX_REMEMBERED_KINDS:
+                    self._settled.add(kind)
+                yield int(indices[place])
+
+    def _exactly(self, sheet: Listed, index: int, surely_met: bool) -> bool:
+        """Whether the case halts the search."""
+        tick()
+        self.work += self.program.exact_cost
+        spot = self._spot(sheet, index)
+        case = self.setting.case(spot.ranking)
+        try:
+            outcome = case.outcome()
+        except (InputError, Undecided):
+            return True
+        if outcome is None:
+            return False
+        self._note(example=spot)
+        if outcome == self.claim.context.exists:
+            return True
+        if self.seeks_tie and spot.ranking != self._ideal(spot.ranking) and _is_tie(case):
+            self._note(attained=spot)
+        if self.seeks_ratio and not (surely_met and self._has_sides(sheet, index)):
+            self._note_ratio(_exact_ratio(case), spot)
+        return False
+
+    def _cleared(self, sheet: Sheet, ties: bool) -> Array:
+        """Rankings that surely neither halt the search nor, if `ties` matter, attain the bound."""
+        program = self.program
+        if ties and program.untied is not None:
+            fine = sheet.surely(program.untied, True)
+            if not fine.all():
+                fine = fine | (
+                    sheet.surely(program.statement, True) & sheet.surely(program.void, True)
+                )
+        else:
+            fine = sheet.surely(program.statement, not self.claim.context.exists)
+        if not program.hypotheses:
+            return fine
+        return self._excluded(sheet) | every([fine, *map(sheet.defined, program.hypotheses)])
+
+    def _with_example(self, sheet: Rows, doubts: Array) -> Array:
+        """Also the first ranking that surely meets the hypotheses, and any that may."""
+        doubts = np.broadcast_to(doubts, sheet.shape).copy()
+        if not self.tally.example:
+            met = np.broadcast_to(self._met(sheet), sheet.shape)
+            doubts |= ~(met | self._excluded(sheet))
+            doubts.flat[met.argmax()] |= met.any()
+        return doubts
+
+    def _met(self, sheet: Sheet) -> Array:
+        return every([sheet.surely(hypothesis, True) for hypothesis in self.program.hypotheses])
+
+    def _excluded(self, sheet: Sheet) -> Array:
+        return some([sheet.surely(hypothesis, False) for hypothesis in self.program.hypotheses])
+
+    def _has_sides(self, sheet: Listed, index: int) -> bool:
+        masks = (sheet.finite(side) for side in self.program.sides or ())
+        return all(mask is YES or np.broadcast_to(mask, sheet.shape)[index] for mask in masks)
+
+    def _note_closest(self, sheet: Rows | Listed, met: Array) -> None:
+        small, large = map(sheet.value, self.program.sides or ())
+        least = self.tally.ratio * CLOSE
+        closer = every([small.mid - least * large.mid > small.rad + large.rad, met])
+        if closer.any():
+            ratios = np.where(closer & (large.mid > large.rad), small.mid / large.mid, 0)
+            ratios = np.broadcast_to(ratios, sheet.shape).ravel()
+            index = int((ratios * CLOSE >= ratios.max()).argmax())
+            self._note_ratio(float(ratios[index]), self._spot(sheet, index))
+
+    def _ratio_from_shares(self, split: Split) -> bool:
+        """Dinkelbach's iteration, if the sides are forms: each step maximises each share alone."""
+        sides = [side for side in self.program.sides or () if isinstance(side, Form)]
+        if len(sides) < 2 or self.program.hypotheses:
+            return False
+        small, large = (_shares(split, side) for side in sides)
+        if not large.head.min() + large.tail.min() >= -large.rad:
+            return False
+        ratio, best = self.tally.ratio, None
+        while True:
+            h = int((small.head - ratio * large.head).argmax())
+            t = int((small.tail - ratio * large.tail).argmax())
+            top, bottom = small.head[h] + small.tail[t], large.head[h] + large.tail[t]
+            if not (top - ratio * CLOSE * bottom > small.rad + large.rad and bottom > large.rad):
+                break
+            ratio, best = float(top / bottom), h * split.tails + t
+        if best is not None:
+            self._note_ratio(ratio, self._spot(split.listed(np.array([best])), 0))
+        return True
+
+    def _note(self, example: Spot | None = None, attained: Spot | None = None) -> None:
+        self.tally = self.tally.then(Tally(example=example, attained=attained))
+
+    def _note_ratio(self, ratio: float, spot: Spot) -> None:
+        self.tally = self.tally.then(Tally(closest=spot, ratio=ratio))
+
+    def _spot(self, sheet: Rows | Listed, index: int) -> Spot:
+        return Spot(self.let, sheet.ranking(index))
+
+    def _ideal(self, ranking: Ranking) -> Ranking:
+        return tuple(sorted(ranking, reverse=self.setting.pos is not None))
+
+
+def _exact_ratio(case: Case) -> float:
+    """The side that should be smaller over the other, or 0 unless both are positive."""
+    statement = case.setting.claim.statement
+    assert isinstance(statement, Compare)
+    small, large = map(case.value, programs.ordered_sides(statement))
+    with suppress(Undecided):
+        if real.sign(small) > 0 and real.sign(large) > 0:
+            return real.to_float(real.divide(small, large))
+    return 0.0
+
+
+def _is_tie(case: Case) -> bool:
+    statement = case.setting.claim.statement
+    assert isinstance(statement, Compare)
+    left, right = case.value(statement.left), case.value(statement.right)
+    with suppress(Undecided):
+        return real.sign(left) != 0 and real.sign(left - right) == 0
+    return False
+
+
+def _shares(split: Split, form: Form) -> Shares:
+    if form.terms:
+        return split.shares(form)
+    ball = form.constant_ball
+    return Shares(np.full(split.heads, ball.mid), np.zeros(split.tails), ball.rad, ball.size, 0)

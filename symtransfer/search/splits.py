@@ -1,0 +1,114 @@
+"""Rankings as a table of heads by tails.
+
+A form's value is a head's share plus a tail's share. Each share is tabulated once, and numpy's
+broadcasting combines them, a block of rows at a time, so memory does not grow with the count.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from symtransfer.language.tree import Node
+from symtransfer.metrics.cases import Ranking
+from symtransfer.search import balls
+from symtransfer.search.balls import Array, Ball
+from symtransfer.search.forms import Form, Leaf
+from symtransfer.search.sheets import NO, YES, Listed, Sheet
+
+SINGLE_ROUNDING = 2.0**-22
+# Sizes at which single precision neither overflows nor loses more than its rounding.
+SINGLE_RANGE = 1e-25, 1e25
+
+
+@dataclass(frozen=True)
+class Shares:
+    """`head[h] + tail[t]` is within `rad` of the value. `size` bounds each share and their sum."""
+
+    head: Array
+    tail: Array
+    rad: Array
+    size: Array
+    den: int
+
+    @cached_property
+    def narrow_tail(self) -> Array:
+        """In single precision, which compares twice as fast, unless that would blur exact ties."""
+        fits = SINGLE_RANGE[0] < self.size < SINGLE_RANGE[1]
+        keeps_ties = 8 * SINGLE_ROUNDING * self.size * self.den < 1
+        return self.tail.astype(np.float32) if fits and keeps_ties else self.tail
+
+    @cached_property
+    def flat(self) -> tuple[bool, bool]:
+        """Whether all heads, and whether all tails, have the same share."""
+        return bool(self.head.min() == self.head.max()), bool(self.tail.min() == self.tail.max())
+
+
+class Split:
+    """Ranking number `h * tails + t` is head h with tail t."""
+
+    def __init__(self, heads: int, tails: int) -> None:
+        self.heads, self.tails = heads, tails
+        self._shares: dict[Form, Shares] = {}
+
+    def tabulate(self, form: Form) -> Shares:
+        raise NotImplementedError
+
+    def listed(self, numbers: Array) -> Listed:
+        raise NotImplementedError
+
+    def leaf(self, leaf: Leaf, rows: slice) -> Ball:
+        raise NotImplementedError
+
+    def typical(self, forms: Sequence[Form], rows: slice) -> Array:
+        """A mask. Each ranking outside it gives the forms the values of an earlier one inside."""
+        return YES
+
+    def shares(self, form: Form) -> Shares:
+        if form not in self._shares:
+            self._shares[form] = self.tabulate(form)
+        return self._shares[form]
+
+
+class Rows(Sheet):
+    """Some heads, each with every tail."""
+
+    def __init__(self, split: Split, rows: slice) -> None:
+        super().__init__()
+        self.split, self.rows = split, rows
+        self.shape = rows.stop - rows.start, split.tails
+
+    def ranking(self, index: int) -> Ranking:
+        number = self.rows.start * self.split.tails + index
+        return self.split.listed(np.array([number])).ranking(0)
+
+    def form(self, form: Form) -> Ball:
+        shares = self.split.shares(form)
+        head = shares.head[:1] if shares.flat[0] else shares.head[self.rows]
+        tail = shares.tail[:1] if shares.flat[1] else shares.tail
+        return Ball(head[:, None] + tail, shares.rad, shares.size, shares.den)
+
+    def leaf(self, leaf: Leaf) -> Ball:
+        return self.split.leaf(leaf, self.rows)
+
+    def finite(self, node: Node) -> Array:
+        if isinstance(node, Form) and node.terms:
+            return YES if np.isfinite(self.split.shares(node).rad) else NO
+        return super().finite(node)
+
+    def below(self, gap: Node, side: int, strict: bool) -> Array:
+        """A form's sign takes one comparison a ranking: its tail against what its head leaves."""
+        if not (isinstance(gap, Form) and gap.terms):
+            return super().below(gap, side, strict)
+        shares = self.split.shares(gap)
+        tail = shares.narrow_tail
+        bound = balls.limit(shares.rad, shares.den, strict)
+        rounding = balls.ROUNDING if tail is shares.tail else SINGLE_ROUNDING
+        bound -= rounding * (shares.size + abs(bound))
+        room = (side * bound - shares.head[self.rows, None]).astype(tail.dtype)
+        if side > 0:
+            return tail < room if strict else tail <= room
+        return tail > room if strict else tail >= room

@@ -1,0 +1,160 @@
+"""Hands shards to an executor and gives back their tallies in order.
+
+Local processes, a user's executor and Dask's all take the same calls. A tally is given only once
+every earlier one has been, so a shard that never comes back can hide nothing.
+"""
+
+from __future__ import annotations
+
+import pickle
+import sys
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError, Executor, Future, wait
+from contextlib import ExitStack
+from fractions import Fraction
+from functools import lru_cache
+
+from symtransfer.exact.deadline import seconds_left, tick
+from symtransfer.exact.real import Undecided
+from symtransfer.language.claim import Claim
+from symtransfer.language.errors import InputError
+from symtransfer.search import progress
+from symtransfer.search.effort import Effort
+from symtransfer.search.scan import Shard, Tally, scan
+
+TRIES = 3
+CONNECT_SECONDS = 5.0
+POLL_SECONDS = 0.1
+# Shards in hand at once on an executor whose size is not known.
+WINDOW = 256
+
+
+class ShardLost(Exception):
+    pass
+
+
+class Workers(ExitStack):
+    """Shards run in this process until `start` is called."""
+
+    def __init__(self, claim: Claim, effort: Effort) -> None:
+        super().__init__()
+        self.claim, self.effort = claim, effort
+        self.executor: Executor | None = None
+        self.count, self._window, self._parcel = 1, WINDOW, b""
+
+    def start(self) -> None:
+        """Use the workers that were asked for, or else every core."""
+        from symtransfer.search import processes
+
+        effort = self.effort
+        alone = not self._outside and (effort.jobs or processes.available()) == 1
+        if self.executor or alone or not self._pack():
+            return
+        if effort.executor:
+            self.executor = effort.executor
+        elif effort.scheduler is not None:
+            self.executor = self._dask(effort.scheduler)
+        else:
+            self.count = effort.jobs or processes.available()
+            self.executor = self.enter_context(processes.Processes(self.count))
+            self._window = 8 * self.count
+
+    def tallies(self, shards: Iterator[Shard]) -> Iterator[tuple[Shard, Tally]]:
+        """If `start` is called meanwhile, the remaining shards go to the workers."""
+        while not self.executor:
+            if (shard := next(shards, None)) is None:
+                return
+            yield shard, scan(self.claim, self.effort.grid, shard)
+        pending: deque[tuple[Shard, Future[Tally]]] = deque()
+        fault = None
+        try:
+            try:
+                for shard in shards:
+                    pending.append((shard, self._submit(shard)))
+                    while pending and (len(pending) >= self._window or pending[0][1].done()):
+                        yield self._first(pending)
+            except (InputError, Undecided) as cause:
+                fault = cause  # The shards before it come first.
+            while pending:
+                yield self._first(pending)
+        finally:
+            for _, future in pending:
+                future.cancel()
+        if fault:
+            raise fault
+
+    @property
+    def _outside(self) -> bool:
+        return self.effort.executor is not None or self.effort.scheduler is not None
+
+    def _pack(self) -> bool:
+        import cloudpickle
+
+        try:
+            self._parcel = cloudpickle.dumps((self.claim, self.effort.grid))
+        except Exception as cause:
+            if self._outside or self.effort.jobs:
+                raise InputError(f"a Python metric cannot be sent to workers: {cause}") from None
+        return bool(self._parcel)
+
+    def _dask(self, address: str) -> Executor:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise InputError(
+                'a scheduler needs Dask, which is not installed; run pip install ".[cluster]" in '
+                "symtransfer's folder"
+            ) from None
+        try:
+            timeout = max(min(CONNECT_SECONDS, seconds_left()), 0.1)
+            client = self.enter_context(Client(address, timeout=timeout, set_as_default=False))
+            self.count = sum(client.nthreads().values())
+        except Exception as cause:
+            raise InputError(
+                f"no Dask scheduler answers at {address} ({cause}); start one with `dask scheduler`"
+            ) from None
+        if not self.count:
+            progress.notice(
+                f"The scheduler has no workers yet; start one with `dask worker {address}`."
+            )
+        self.count = max(self.count, 1)
+        self._window = max(WINDOW, 8 * self.count)
+        return client.get_executor(pure=False)
+
+    def _submit(self, shard: Shard) -> Future[Tally]:
+        assert self.executor
+        try:
+            return self.executor.submit(run_shard, self._parcel, sys.getrecursionlimit(), shard)
+        except Exception as cause:
+            refused: Future[Tally] = Future()
+            refused.set_exception(cause)
+            return refused
+
+    def _first(self, pending: deque[tuple[Shard, Future[Tally]]]) -> tuple[Shard, Tally]:
+        shard, cause = pending[0][0], None
+        for attempt in range(TRIES):
+            if attempt:
+                pending[0] = shard, self._submit(shard)
+            future = pending[0][1]
+            while not future.done():
+                tick()
+                wait([future], POLL_SECONDS)
+            cause = CancelledError() if future.cancelled() else future.exception()
+            if cause is None and isinstance(tally := future.result(), Tally):
+                pending.popleft()
+                return shard, tally
+        why = (str(cause) or type(cause).__name__) if cause else "no tally came back"
+        raise ShardLost(f"a shard at n = {shard.n} was lost {TRIES} times ({why})")
+
+
+def run_shard(parcel: bytes, depth: int, shard: Shard) -> Tally:
+    """What a worker runs. `depth` is the recursion limit that the claim's tree needs."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), depth))
+    claim, grid = _unpacked(parcel)
+    return scan(claim, grid, shard)
+
+
+@lru_cache(maxsize=4)
+def _unpacked(parcel: bytes) -> tuple[Claim, Sequence[Fraction]]:
+    return pickle.loads(parcel)
