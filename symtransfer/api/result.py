@@ -88,9 +88,10 @@ class Result(Fields):
 
     def to_latex(self, *, fragment: bool = False, notation: Mapping[str, str] | None = None) -> str:
         """A whole document, or a fragment for `\\input`. `notation` maps a name to its TeX."""
+        from symtransfer.report.derivations.paper import document
         from symtransfer.report.latex import to_latex
 
-        return to_latex(views.derivation(self._record), fragment=fragment, notation=notation)
+        return to_latex(document(self._record), fragment=fragment, notation=notation)
 
     def to_pdf(
         self, path: str | PathLike[str], *, notation: Mapping[str, str] | None = None

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from symtransfer.cli import verbs
+from symtransfer.cli import experiment, measure, verbs
 from symtransfer.language.errors import InputError
 
 BAD_INPUT, GAVE_UP, INTERNAL_ERROR, BROKEN_PIPE = 2, 3, 70, 141
@@ -29,8 +29,10 @@ for command in (
     verbs.curve,
     verbs.loss,
     verbs.recheck,
+    measure.measure,
 ):
     app.command()(command)
+app.add_typer(experiment.app, name="experiment")
 
 
 def _print_version(wanted: bool) -> None:

@@ -35,6 +35,7 @@ class Output:
         from symtransfer.cli.progress import ProgressBars
         from symtransfer.search.progress import listening
 
+        self._check_files()
         notation = self._checked_notation()
         with listening(ProgressBars()):
             result = compute()
@@ -49,17 +50,28 @@ class Output:
             result.to_pdf(self.pdf, notation=notation)
         return result
 
-    def _checked_notation(self) -> dict[str, str]:
+    def _check_files(self) -> None:
         for path in filter(None, (self.latex, self.pdf, self.plot)):
             if path.is_dir() or not path.parent.is_dir():
                 cause = "it is a folder" if path.is_dir() else "its folder does not exist"
                 raise InputError(f"cannot write {path}: {cause}")
         if self.fragment and not self.latex:
             raise InputError("--fragment needs --latex FILE.tex")
+        if self.plot:
+            from symtransfer.report.plots import plot_format
+
+            plot_format(self.plot)
+
+    def _checked_notation(self) -> dict[str, str]:
         pairs = [item.partition("=") for item in self.notation or ()]
         if not all(name and tex for name, _, tex in pairs):
             raise InputError("--notation takes NAME=TEX, such as pos=m")
-        return {name.strip(): tex.strip() for name, _, tex in pairs}
+        notation = {name.strip(): tex.strip() for name, _, tex in pairs}
+        if notation:
+            from symtransfer.report.tex.notation import checked_notation
+
+            checked_notation(notation)
+        return notation
 
 
 def _summary(result: Result) -> str:

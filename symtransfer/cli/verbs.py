@@ -195,7 +195,7 @@ def curve(
     notation: o.Notation = None,
     plot: o.Plot = None,
 ) -> None:
-    """Show what a regret on SOURCE guarantees about TARGET, at one size."""
+    """Show what a regret on SOURCE guarantees about TARGET."""
     Output(json, latex, pdf, fragment, notation, plot).run(
         lambda: symtransfer.curve(
             source,
@@ -223,7 +223,7 @@ def loss(
     notation: o.Notation = None,
     plot: o.Plot = None,
 ) -> None:
-    """Decide whether a surrogate loss is calibrated and consistent with AUC."""
+    """Decide whether a surrogate loss is consistent with AUC."""
     Output(json, latex, pdf, fragment, notation, plot).run(
         lambda: symtransfer.loss(loss, let=let, where=where, timeout=timeout)
     )

@@ -37,7 +37,7 @@ def headline(record: Record) -> Text:
     else:
         lines = [_conclusion(record)]
         if record["attained_at"] and not _is_equation(record):
-            lines.append(f"Attained {_attainment(record)}.")
+            lines.append(f"Attained {attainment(record)}.")
         if slack := _slack(record):
             lines.append(f"Loose {slack}.")
     if repair := record["repair"]:
@@ -94,7 +94,7 @@ def _findings(record: Record) -> list[tuple[str, Text]]:
         rows += [("holds on" if record["verdict"] == "proved" else "fails on", record["scope"])]
         rows += [("by", _method(record))]
     if record["attained_at"] and not _is_equation(record):
-        rows.append(("attained", _attainment(record)))
+        rows.append(("attained", attainment(record)))
     if slack := _slack(record):
         rows.append(("loose", slack))
     if record["relies_on"]:
@@ -116,14 +116,16 @@ def _method(record: Record) -> str:
         return f"exact evaluation of all {counted(record['exhausted'], 'case')}"
     if kind == "lattice":
         return "a certified lattice pass over every ranking"
-    return "the proof rules"
+    rules = list(dict.fromkeys(part["rule"] for part in record["proof"]["parts"]))
+    listed = " and ".join(filter(None, (", ".join(rules[:-1]), rules[-1])))
+    return f"the {listed} rule{'s' * (len(rules) > 1)}"
 
 
 def _is_equation(record: Record) -> bool:
     return "==" in record["claim"]
 
 
-def _attainment(record: Record) -> str:
+def attainment(record: Record) -> str:
     """The sizes as a pattern where they form one, since the list is complete only so far."""
     sizes, top = [tuple(size) for size in record["attained_at"]], record["enumerated_up_to"]
     context = record["context"]
