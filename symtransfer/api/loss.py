@@ -1,0 +1,53 @@
+"""`loss`: the properties of a surrogate loss, and the regret bounds that follow from them."""
+
+from symtransfer.api.options import Conditions, Formula, Lets, as_text, make_context, make_effort
+from symtransfer.api.result import Result
+from symtransfer.exact.deadline import OutOfTime, time_limit
+from symtransfer.exact.real import Undecided
+from symtransfer.kernel.core import issue
+from symtransfer.kernel.finding import Record, Rejected
+from symtransfer.kernel.losses.model import PROPERTIES, read_loss
+from symtransfer.language.context import Context
+from symtransfer.language.printer import show
+from symtransfer.search.effort import Effort
+from symtransfer.surrogates.analyses import loss_certificate
+
+_FIELDS = ("witness", "realizable_constant", "realizable_formula", "bound", "minimiser", "psi")
+
+
+class LossResult(Result):
+    """`convex`, `differentiable`, `non_increasing`, `calibrated` and `consistent`, each true, false
+    or None, with their `reasons`; `witness`, `realizable_constant`, `bound`, `minimiser` and `psi`.
+    """
+
+    __slots__ = ()
+    formulas = frozenset({"formula", "realizable_formula", "bound", "minimiser", "psi"})
+
+
+def loss(
+    loss: Formula, *, let: Lets = None, where: Conditions = None, timeout: float | None = None
+) -> LossResult:
+    """Analyse a loss given by its name, such as `"hinge"`, or as a formula in t.
+
+    `let` gives a parameter a value, and `where` a range of values for all of which to decide.
+    """
+    context = make_context(model="distribution", let=let, where=where)
+    return LossResult(loss_record(as_text(loss, "the loss"), context, make_effort(timeout=timeout)))
+
+
+def loss_record(subject: str, context: Context, effort: Effort) -> Record:
+    family = read_loss(subject, context)
+    unknown: Record = {**dict.fromkeys((*PROPERTIES, *_FIELDS)), "reasons": {}, "bounds": []}
+    unknown["loss"] = {
+        "formula": show(family.formula),
+        "conditions": [show(condition) for condition in family.conditions],
+    }
+    try:
+        with time_limit(effort.timeout):
+            certificate = loss_certificate(family, context.realizable)
+            return issue("loss", subject, context, certificate, {**unknown, "reason": None}, None)
+    except OutOfTime:
+        reason = "the time limit was reached"
+    except (Rejected, Undecided) as limit:
+        reason = str(limit)
+    return issue("loss", subject, context, None, {**unknown, "reason": reason}, "undecided")

@@ -1,0 +1,133 @@
+"""The inequalities that a regret bound is built from, each offered only if its hypotheses check.
+
+Write R for regret(rank), p for the prior and d = |eta - eta'|. R is the mean of d over misordered
+pairs, with ties at half weight, and the weights a + b of all pairs have mean 2p(1 - p) <= 1/2.
+
+margin       For a convex calibrated loss and any t, a point on the wrong side of 0 has conditional
+             regret at least |2 eta - 1| O(t) - V(t). So regret(pointwise) >= psi(regret(error)).
+pair-margin  In the same way a misordered pair loses at least d O(t) - (a + b) V(t), so
+             regret(pairwise) >= m psi(R/m) for any m >= 2p(1 - p). The pairs' losses add up to the
+             regret only if the least risk is EH, so this needs a link.
+estimate     If g rises with f, then R <= (2/sqrt(3)) sd(eta - g): R is 2 E[eta (U - W)] for the
+             mid-ranks U by eta and W by f, and each has variance at most 1/12. For a quadratic,
+             or a link with O' >= O'(0), the pointwise regret bounds E (eta - g)^2.
+quadratic    The pairwise minimiser of a quadratic is affine in the probability under balanced
+             classes, and the regret bounds the variance of the distance to it. Then `estimate`.
+realizable   If every eta is 0 or 1, the least risk takes the infimum of phi on every pair, and a
+             misordered pair costs at least phi(0).
+step         A step's least risk is approached by spreading the scores, and a misordered pair costs
+             at least d (phi(0) - inf phi) more.
+minkowski    Under exp(-t) a point's risk is at least sqrt(4 eta (1 - eta) + e^2), where e is its
+             excess error, and the mean of a norm is at least the norm of the mean.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from symtransfer.exact.evaluate import evaluate
+from symtransfer.exact.real import sign
+from symtransfer.kernel.losses.model import PRIOR, T, ideal, regret, risk
+from symtransfer.kernel.losses.pieces import at, relation
+from symtransfer.kernel.losses.properties import Profile, tidy
+from symtransfer.kernel.losses.transform import HALF, THETA, Transform
+from symtransfer.language.tree import Compare, Node, Op, as_node, call, free_names, substitute
+
+RANK, PAIRWISE = regret("rank"), regret("pairwise")
+# Each 0-1 regret of a classifier, with the surrogate risk of the same classifier.
+CLASSIFIERS = (("error", "pointwise"), ("shifted_error", "shifted_pointwise"))
+
+
+@dataclass(frozen=True)
+class Base:
+    """`target op bound`, for op `<=` or `>=`. `lemma` names the argument for it."""
+
+    lemma: str
+    target: Node
+    bound: Node
+    op: str = "<="
+
+    @property
+    def inequality(self) -> Compare:
+        return Compare(self.op, self.target, self.bound)
+
+
+def bases(profile: Profile, transform: Transform, realizable: bool) -> tuple[Base, ...]:
+    """The strongest and simplest come first."""
+    return (
+        *(_linear("realizable", profile) if realizable else ()),
+        *(_linear("step", profile) if profile.step is not None else ()),
+        *_margins(profile, transform),
+        *_estimates(profile),
+        *_minkowski(profile),
+        *_transforms(profile, transform),
+        Base("range", RANK, HALF),
+        Base("range", RANK, 2 * PRIOR * (1 - PRIOR)),
+        *(Base("range", regret(error), as_node(1)) for error, _ in CLASSIFIERS),
+    )
+
+
+def scaled(constant: Node, node: Node) -> Node:
+    constant = tidy(constant)
+    if not free_names(constant) and sign(evaluate(constant - 1, {})) == 0:
+        return node
+    if isinstance(constant, Op) and constant.op == "/":
+        return (node if constant.left == as_node(1) else constant.left * node) / constant.right
+    return constant * node
+
+
+def _root(constant: Node, node: Node) -> Node:
+    return call("sqrt", scaled(constant, node))
+
+
+def _linear(lemma: str, profile: Profile) -> Iterator[Base]:
+    if profile.drop is not None:
+        for target, source in (("rank", "pairwise"), *CLASSIFIERS):
+            yield Base(lemma, regret(target), scaled(1 / profile.drop, regret(source)))
+
+
+def _margins(profile: Profile, transform: Transform) -> Iterator[Base]:
+    for error, source in CLASSIFIERS:
+        if transform.line is not None:
+            yield Base("margin", regret(error), scaled(1 / transform.line[0], regret(source)))
+        if transform.parabola is not None:
+            yield Base("margin", regret(error), _root(1 / transform.parabola[0], regret(source)))
+    if transform.parabola is not None and profile.link is not None:
+        constant = transform.parabola[0]
+        yield Base("pair-margin", RANK, _root(1 / (2 * constant), PAIRWISE))
+        yield Base("pair-margin", RANK, _with_prior(2 / constant))
+
+
+def _with_prior(constant: Node) -> Node:
+    return call("sqrt", tidy(constant) * PRIOR * (1 - PRIOR) * PAIRWISE)
+
+
+def _estimates(profile: Profile) -> Iterator[Base]:
+    loss, constant = profile.loss, None
+    if profile.depth is not None:
+        constant = 1 / (3 * profile.depth)
+        yield Base("quadratic", RANK, _root(4 * constant, PAIRWISE))
+        yield Base("quadratic", RANK, _with_prior(16 * constant))
+    elif profile.link is not None:
+        (slope,) = loss.slopes
+        if loss.shows(slope + at(slope, -T), "<=", 2 * at(slope, 0), relation(T, ">", 0)):
+            constant = -profile.link / (3 * at(slope, 0))
+    if constant is not None:
+        for _, source in CLASSIFIERS:
+            yield Base("estimate", RANK, _root(constant, regret(source)))
+
+
+def _minkowski(profile: Profile) -> Iterator[Base]:
+    if profile.is_exponential:
+        scale = profile.loss.value(0)
+        for error, source in CLASSIFIERS:
+            spread = regret(source) * (risk(source) + ideal("pointwise"))
+            yield Base("minkowski", regret(error), _root(1 / scale**2, spread))
+
+
+def _transforms(profile: Profile, transform: Transform) -> Iterator[Base]:
+    if (psi := transform.psi) is None:
+        return
+    for error, source in CLASSIFIERS:
+        yield Base("margin", regret(source), substitute(psi, {THETA.id: regret(error)}), ">=")
+    if profile.link is not None:
+        yield Base("pair-margin", PAIRWISE, substitute(psi, {THETA.id: 2 * RANK}) / 2, ">=")

@@ -1,0 +1,72 @@
+"""Whether driving the pairwise regret to zero drives the rank regret to zero.
+
+It does not if a certified minimiser of the pairwise risk misorders some finite distribution. It
+does if a regret bound holds, or under the hypotheses of Gao and Zhou's Theorem 2. That theorem is
+cited and not checked; its hypotheses are checked, with one added: that the loss is bounded below.
+"""
+
+from dataclasses import dataclass
+
+from symtransfer.exact.display import to_json_number, to_node
+from symtransfer.exact.real import sign
+from symtransfer.kernel.finding import Record, require
+from symtransfer.kernel.losses.bases import PAIRWISE, RANK
+from symtransfer.kernel.losses.cases import Case, measure
+from symtransfer.kernel.losses.fields import optional
+from symtransfer.kernel.losses.model import risk
+from symtransfer.kernel.losses.optimum import Interval
+from symtransfer.kernel.losses.properties import Fact, Profile
+from symtransfer.language.printer import show
+
+MAX_FORMULA_CHARACTERS = 60
+MAX_FORMULA_POINTS = 4
+
+
+@dataclass(frozen=True)
+class Consistency:
+    fact: Fact
+    witness: Record | None = None
+
+
+def consistency(profile: Profile, realizable: bool, witness: object = None) -> Consistency:
+    """With `realizable`, only distributions whose every eta is 0 or 1 count."""
+    if witness is not None:
+        return Consistency(Fact(False, "witness"), _checked_witness(profile, realizable, witness))
+    if profile.is_classical and profile.differentiable.holds and profile.non_increasing.holds:
+        return Consistency(Fact(True, "theorem-2"))
+    if profile.depth is not None:
+        return Consistency(Fact(True, "quadratic"))
+    if profile.step is not None:
+        return Consistency(Fact(True, "step"))
+    if realizable:
+        return Consistency(Fact() if profile.drop is None else Fact(True, "realizable"))
+    if profile.calibrated.holds is False and profile.bounded_below.holds:
+        return Consistency(Fact(False, "not-calibrated"))
+    return Consistency(Fact())
+
+
+def describe(span: Interval, case: Case) -> Record:
+    """A measured quantity: its bounds in decimals, and a formula if it is known and short."""
+    low, high = span
+    exact = to_node(low) if low is high and len(case.mass) <= MAX_FORMULA_POINTS else None
+    text = None if exact is None else show(exact)
+    return {
+        "low": to_json_number(low),
+        "high": to_json_number(high),
+        "formula": text if text and len(text) <= MAX_FORMULA_CHARACTERS else None,
+    }
+
+
+def _checked_witness(profile: Profile, realizable: bool, certificate: object) -> Record:
+    require(not profile.loss.family.parameters, "a witness needs a value for each parameter")
+    case = Case.from_json(certificate)
+    require(case.is_realizable or not realizable, "the witness is not realizable")
+    wanted = (RANK, PAIRWISE, risk("pairwise"))
+    measured = measure(case, profile, wanted, optional(certificate, "optima"))
+    require(sign(measured[PAIRWISE][1]) == 0, "the witness's scorer is not shown to be a minimiser")
+    require(sign(measured[RANK][0]) > 0, "the witness's scorer has no rank regret")
+    return {
+        **case.to_json(),
+        "risk": describe(measured[risk("pairwise")], case),
+        "rank_regret": describe(measured[RANK], case),
+    }

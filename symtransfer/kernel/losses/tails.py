@@ -1,0 +1,83 @@
+"""The limit of an elementary formula as t goes to plus or minus infinity.
+
+Only the rules of continuity are used, so an indeterminate form such as infinity less infinity has
+no answer here.
+"""
+
+from symtransfer.kernel.losses.model import T
+from symtransfer.kernel.losses.pieces import Loss, factored
+from symtransfer.language.tree import Call, Neg, Node, Op, as_node, call, free_names
+
+# A finite limit is a formula. An infinite one is its sign, 1 or -1.
+Limit = Node | int | None
+
+
+def tail(loss: Loss, side: int) -> Limit:
+    """The limit of the loss at minus (-1) or plus (1) infinity."""
+    piece = loss.pieces[0 if side < 0 else -1]
+    direct = _limit(piece, side, loss)
+    return _limit(factored(piece), side, loss) if direct is None else direct
+
+
+def _limit(node: Node, side: int, loss: Loss) -> Limit:
+    if T.id not in free_names(node):
+        return node
+    match node:
+        case Neg(operand):
+            inner = _limit(operand, side, loss)
+            return None if inner is None else -inner
+        case Op("-", left, right):
+            return _limit(left + -right, side, loss)
+        case Op("/", top, bottom):
+            return _limit(top * bottom**-1, side, loss)
+        case Op("^", base, exponent) if T.id in free_names(exponent):
+            return _limit(call("exp", exponent * call("log", base)), side, loss)
+        case Call("sqrt", (base,)):
+            return _limit(base ** (as_node(1) / 2), side, loss)
+        case Op("^", base, exponent):
+            return _power(_limit(base, side, loss), exponent, loss)
+        case Op(op, left, right):
+            first, second = _limit(left, side, loss), _limit(right, side, loss)
+            return _add(first, second) if op == "+" else _multiply(first, second, loss)
+        case Call(function, (argument,)):
+            return _apply(function, _limit(argument, side, loss), loss)
+    return side if node == T else None
+
+
+def _sign(limit: Limit, loss: Loss) -> int | None:
+    if not isinstance(limit, Node):
+        return limit
+    return 1 if loss.shows(limit, ">", 0) else -1 if loss.shows(limit, "<", 0) else None
+
+
+def _add(first: Limit, second: Limit) -> Limit:
+    if isinstance(first, Node) and isinstance(second, Node):
+        return first + second
+    endless = {limit for limit in (first, second) if not isinstance(limit, Node)}
+    return endless.pop() if len(endless) == 1 else None
+
+
+def _multiply(first: Limit, second: Limit, loss: Loss) -> Limit:
+    if isinstance(first, Node) and isinstance(second, Node):
+        return first * second
+    left, right = _sign(first, loss), _sign(second, loss)
+    return left * right if left and right else None
+
+
+def _power(base: Limit, exponent: Node, loss: Loss) -> Limit:
+    if isinstance(base, Node):
+        continuous = _sign(base, loss) or _sign(exponent, loss) == 1
+        return base**exponent if continuous else None
+    if base is None or (growth := _sign(exponent, loss)) is None:
+        return None
+    if growth < 0:
+        return as_node(0)
+    return 1 if base > 0 else _sign(as_node(-1) ** exponent, loss)
+
+
+def _apply(function: str, inner: Limit, loss: Loss) -> Limit:
+    if isinstance(inner, Node):
+        return call(function, inner) if function == "exp" or _sign(inner, loss) == 1 else None
+    if inner == -1:
+        return as_node(0) if function == "exp" else None
+    return inner

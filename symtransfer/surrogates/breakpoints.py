@@ -1,0 +1,132 @@
+"""Where a loss changes its formula, and where it is undefined.
+
+Every place at which a branch may switch, a divisor vanish or a root begin is a zero of some smooth
+formula. These zeros are the candidates. The loss is evaluated at them and between them, which finds
+a hole in its domain, and those with the same formula on both sides are dropped.
+"""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from itertools import combinations, islice, pairwise, product
+from math import isfinite
+
+from symtransfer.exact.derivative import derivative
+from symtransfer.exact.evaluate import evaluate, truth
+from symtransfer.exact.real import Undefined, sign
+from symtransfer.kernel.finding import Rejected
+from symtransfer.kernel.losses.fields import is_elementary
+from symtransfer.kernel.losses.model import Family, T
+from symtransfer.kernel.losses.pieces import (
+    MAX_BREAKPOINTS,
+    at,
+    relation,
+    resolved,
+    shown,
+    smoothness,
+)
+from symtransfer.kernel.losses.properties import tidy
+from symtransfer.language.errors import InputError
+from symtransfer.language.printer import show
+from symtransfer.language.tree import (
+    Call,
+    Choice,
+    Compare,
+    Node,
+    as_node,
+    children,
+    free_names,
+    map_children,
+    substitute,
+    walk,
+)
+from symtransfer.surrogates.floats import number
+from symtransfer.surrogates.members import members
+
+MAX_BRANCHES = 32
+
+
+@cache
+def breakpoints(family: Family) -> tuple[Node, ...]:
+    """Raises `InputError` if the loss is found to be undefined somewhere."""
+    if not members(family):
+        raise Rejected("no values of the parameters were found that meet the hypotheses")
+    candidates = list(dict.fromkeys(root for gap in _gaps(family.formula) for root in _zeros(gap)))
+    found = [_needed(family, candidates, values) for values in members(family)]
+    if len(found[0]) > MAX_BREAKPOINTS:
+        raise InputError(f"a loss may have at most {MAX_BREAKPOINTS} breakpoints")
+    return found[0]
+
+
+def _gaps(formula: Node) -> Iterator[Node]:
+    for part in walk(formula):
+        need = smoothness(part) if T.id in free_names(part) else None
+        match need or part:
+            case Compare(_, left, right):
+                yield from _branches(left - right)
+            case Call("abs", (inner,)):
+                yield from _branches(inner)
+            case Call("min" | "max", args):
+                for first, second in combinations(args, 2):
+                    yield from _branches(first - second)
+
+
+def _branches(node: Node) -> list[Node]:
+    """The smooth formulas that a piecewise one may equal."""
+    match node:
+        case Choice(then, _, otherwise):
+            return (_branches(then) + _branches(otherwise))[:MAX_BRANCHES]
+        case Call("min" | "max", args):
+            return [branch for arg in args for branch in _branches(arg)][:MAX_BRANCHES]
+        case Call("abs", (inner,)):
+            return (_branches(inner) + _branches(-inner))[:MAX_BRANCHES]
+    choices = islice(product(*map(_branches, children(node))), MAX_BRANCHES)
+    return [_rebuilt(node, list(choice)) for choice in choices]
+
+
+def _rebuilt(node: Node, parts: list[Node]) -> Node:
+    return map_children(node, lambda _: parts.pop(0))
+
+
+@cache
+def _zeros(gap: Node) -> tuple[Node, ...]:
+    if T.id not in free_names(gap) or not is_elementary(gap):
+        return ()
+    try:
+        slope = tidy(derivative(gap, T.id))
+        if T.id not in free_names(slope):
+            return () if slope == as_node(0) else (tidy(-at(gap, 0) / slope),)
+    except Undefined:
+        return ()
+    if shown(relation(gap, "!=", 0), Family(gap)):  # Saves loading sympy for 1 + exp(-t).
+        return ()
+    from symtransfer.surrogates.equations import zeros
+
+    return zeros(gap)
+
+
+def _needed(family: Family, candidates: list[Node], values: Mapping[str, Node]) -> tuple[Node, ...]:
+    places = {edge: substitute(edge, values) for edge in candidates}
+    sizes = {edge: number(place) for edge, place in places.items()}
+    finite = sorted((edge for edge in candidates if isfinite(sizes[edge])), key=sizes.__getitem__)
+    edges = finite[:1] + [
+        b for a, b in pairwise(finite) if sign(evaluate(places[b] - places[a], {}))
+    ]
+    points = [places[edge] for edge in edges] or [as_node(0)]
+    between = [points[0] - 1, *((low + high) / 2 for low, high in pairwise(points)), points[-1] + 1]
+    on = [_formula_at(family, values, point) for point in points]
+    beside = [_formula_at(family, values, point) for point in between]
+    return tuple(edge for k, edge in enumerate(edges) if not beside[k] == on[k] == beside[k + 1])
+
+
+def _formula_at(family: Family, values: Mapping[str, Node], point: Node) -> Node:
+    numbers = {name: evaluate(node, {}) for name, node in {**values, T.id: point}.items()}
+    try:
+        evaluate(family.formula, numbers)
+    except Undefined as cause:
+        place = ", ".join(
+            f"{name} = {show(tidy(x))}" for name, x in {T.id: point, **values}.items()
+        )
+        raise InputError(
+            f"the loss {show(family.formula)} is undefined at {place}: {cause}"
+        ) from None
+    return resolved(family.formula, lambda test: truth(test, numbers))
