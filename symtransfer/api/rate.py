@@ -1,0 +1,89 @@
+"""`rate`: the leading term of a formula as n grows, and the verdict on a claimed order."""
+
+from symtransfer.api.options import (
+    Conditions,
+    Formula,
+    Lets,
+    Metrics,
+    as_text,
+    make_context,
+    make_effort,
+)
+from symtransfer.api.result import Result
+from symtransfer.exact.deadline import OutOfTime, time_limit
+from symtransfer.kernel.core import issue
+from symtransfer.kernel.finding import Record
+from symtransfer.kernel.rates.problem import Problem, read_rate
+from symtransfer.language.context import Context
+from symtransfer.language.printer import show
+from symtransfer.language.tree import MetricRef
+from symtransfer.rates.certificates import propose
+from symtransfer.search.effort import Effort
+
+DEFAULT_SECONDS = 30
+
+# The fields of a result that has no certificate.
+_NOTHING = {
+    **dict.fromkeys(("leading", "order", "tight", "reason", "relation", "regime")),
+    **dict.fromkeys(("counterexample", "working", "if_conjecture_holds", "numerics")),
+    **dict.fromkeys(("cases", "constants", "sharp"), ()),
+}
+
+
+class RateResult(Result):
+    """`verdict`, `leading`, `order`, `tight`, `reason`, `cases`, `numerics` and the rest."""
+
+    __slots__ = ()
+    formulas = frozenset({"leading", "order", "ratio", "terms", "remainder", "regime"})
+
+
+def rate(
+    statement: Formula,
+    *,
+    pos: int | None = None,
+    neg: int | None = None,
+    let: Lets = None,
+    where: Conditions = None,
+    metric: Metrics = None,
+    discount: Formula = None,
+    timeout: float | None = None,
+) -> RateResult:
+    """Find the leading term of a formula in n, or decide a claim such as `"f = O(g)"`.
+
+    `let={"pos": "n/2"}` or `pos=3` sets the regime. A name that `where` mentions is a parameter.
+    After `timeout` seconds, 30 by default, the verdict is `undecided`.
+    """
+    context = make_context(pos=pos, neg=neg, let=let, where=where, metric=metric, discount=discount)
+    text = as_text(statement, "the statement")
+    return RateResult(rate_record(text, context, make_effort(timeout=timeout)))
+
+
+def rate_record(statement: str, context: Context, effort: Effort) -> Record:
+    problem, record = read_rate(statement, context), None
+    try:
+        with time_limit(effort.timeout or DEFAULT_SECONDS):
+            record = _decided(problem, context)
+            return record
+    except OutOfTime:
+        return _undecided(problem, context, "the time limit was reached")
+
+
+def _decided(problem: Problem, context: Context) -> Record:
+    proposal = propose(problem, _sharp_certificates(problem))
+    reported = {**_NOTHING, "reason": proposal.reason}
+    return issue("rate", problem.claim.text, context, proposal.certificate, reported)
+
+
+def _undecided(problem: Problem, context: Context, reason: str) -> Record:
+    return issue("rate", problem.claim.text, context, None, {**_NOTHING, "reason": reason})
+
+
+def _sharp_certificates(problem: Problem) -> Record:
+    found = {}
+    for node in problem.sharp:
+        from symtransfer.transfer.closed_forms import sharp_formula
+
+        source, target = node.args
+        assert isinstance(source, MetricRef) and isinstance(target, MetricRef)
+        found[show(node)] = sharp_formula(source, target, problem.metric_context).certificate
+    return found

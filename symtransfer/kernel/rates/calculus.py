@@ -1,0 +1,91 @@
+"""Substitution and differentiation of forms.
+
+A substitution builds every changed atom again with its own function, so each domain is checked
+afresh at the new argument.
+"""
+
+from functools import lru_cache
+
+from symtransfer.kernel.rates import functions, special, telescoping
+from symtransfer.kernel.rates.forms import (
+    CACHE,
+    ONE,
+    Atom,
+    Form,
+    Stuck,
+    multiplied_out,
+    product,
+    term,
+    total,
+)
+
+
+@lru_cache(maxsize=CACHE)
+def substitute(form: Form, symbol: Atom, value: Form) -> Form:
+    if symbol not in form.symbols:
+        return form
+    return total(
+        product(
+            functions.power(_rebuilt(atom, symbol, value), e)
+            if symbol in atom.symbols
+            else term([(atom, e)])
+            for atom, e in monomial
+        )
+        * c
+        for monomial, c in form.ordered
+    )
+
+
+def _rebuilt(atom: Atom, symbol: Atom, value: Form) -> Form:
+    if atom is symbol:
+        return value
+    if atom.kind == "partial":
+        f, k, z, depth = atom.args
+        if symbol is k or symbol not in f.symbols:
+            return telescoping.partial_sum(f, k, substitute(z, symbol, value), depth)
+    args = [substitute(a, symbol, value) if isinstance(a, Form) else a for a in atom.args]
+    match atom.kind:
+        case "base":
+            return args[0]
+        case "exp":
+            return functions.exp(args[0])
+        case "log":
+            return functions.log(args[0])
+        case "logfact":
+            return special.log_factorial(*args)
+        case "powersum":
+            return special.power_sum(*args)
+        case "zeta":
+            return special.zeta(*args)
+        case "frac" | "unknown":
+            return Atom(atom.kind, *args).form
+    raise Stuck("nothing can be substituted into this", atom.form)
+
+
+@lru_cache(maxsize=CACHE)
+def derivative(form: Form, symbol: Atom) -> Form:
+    return multiplied_out(
+        total(
+            term([*monomial, (atom, -1)]) * _slope(atom, symbol) * (c * e)
+            for monomial, c in form.ordered
+            for atom, e in monomial
+            if symbol in atom.symbols
+        )
+    )
+
+
+def _slope(atom: Atom, symbol: Atom) -> Form:
+    if atom is symbol:
+        return ONE
+    match atom.kind, atom.args:
+        case "base", (inner,):
+            return derivative(inner, symbol)
+        case "exp", (inner,):
+            return atom.form * derivative(inner, symbol)
+        case "log", (inner,):
+            return functions.divide(derivative(inner, symbol), inner)
+        case "logfact", (z,):
+            return special.slope(None, z) * derivative(z, symbol)
+        case "powersum", (s, z) if symbol not in s.symbols:
+            return special.slope(s, z) * derivative(z, symbol)
+    raise Stuck("this is not known to be smooth", atom.form)

@@ -1,0 +1,50 @@
+"""Riemann sums: the term varies on the scale of the whole range.
+
+With i = low + t K and K = high - low, the term is expanded in n, uniformly for t in [0, 1]. Each
+coefficient g(t) is smooth on the closed interval, since every base in it was shown positive there.
+The Euler-Maclaurin formula then gives the sum of g(k/K) over k = 0, ..., K, to any order in 1/K.
+"""
+
+from fractions import Fraction
+from math import factorial
+
+from symtransfer.kernel.rates import calculus, expansion, functions, integrals, special
+from symtransfer.kernel.rates.forms import ONE, ZERO, Atom, Form, N, Stuck, fresh_name, unknown
+from symtransfer.kernel.rates.scope import Scope
+
+
+def smooth(f: Form, i: Atom, scope: Scope) -> Form:
+    _, low, high, _ = i.args
+    length, terms = high - low, max(scope.depth - 2, 1)
+    if not expansion.diverges(length):
+        raise Stuck("the range is not long", f)
+    t = Atom("point", fresh_name("t", f), ZERO, ONE, "closed")
+    rest, result = calculus.substitute(f, i, low + t.form * length), ZERO
+    label = f"riemann {f.key} {i.key} {terms}"
+    for step in range(terms + 1):
+        g, scale = expansion.lead(rest)
+        if not g:
+            break
+        if t in scale.symbols:
+            raise Stuck("the order of the term changes along the range", f)
+        if step == terms or any(t in s.symbols for s in g.symbols - {t}):
+            result += unknown("bounded", label, N) * scale * length
+            break
+        main, error = _euler_maclaurin(g, t, length, (terms - step) // 2, scope)
+        result += (main + error * unknown("bounded", f"{label} {step}", N)) * scale
+        rest -= g * scale
+    scope.use("riemann-sum", "euler-maclaurin")
+    return result
+
+
+def _euler_maclaurin(g: Form, t: Atom, length: Form, count: int, scope: Scope) -> tuple[Form, Form]:
+    """The sum with `count` corrections, and the order of its error."""
+    result = integrals.integral(g, t, scope) * length
+    result += (calculus.substitute(g, t, ZERO) + calculus.substitute(g, t, ONE)) * Fraction(1, 2)
+    slope = calculus.derivative(g, t)
+    for k in range(1, count + 1):
+        change = calculus.substitute(slope, t, ONE) - calculus.substitute(slope, t, ZERO)
+        weight = special.bernoulli(2 * k) / factorial(2 * k)
+        result += change * functions.power(length, 1 - 2 * k) * weight
+        slope = calculus.derivative(calculus.derivative(slope, t), t)
+    return result, functions.power(length, -1 - 2 * count) if slope else ZERO

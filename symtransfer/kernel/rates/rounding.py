@@ -1,0 +1,104 @@
+"""Floors and parities: exact on a residue class where they can be, and bounded otherwise.
+
+A polynomial with rational coefficients has a fractional part that depends only on the class of n
+modulo its common denominator. So does anything within o(1) of one, once the sign of the difference
+is known. Any other floor is its argument less a fractional part, of which only 0 <= frac <= 1 is
+used. A polynomial in the index of a sum asks that sum to split into classes.
+"""
+
+from contextlib import suppress
+from fractions import Fraction
+from math import floor as rational_floor
+from math import lcm
+
+from symtransfer.kernel.rates import enclosure, expansion, signs
+from symtransfer.kernel.rates.forms import (
+    VARIABLE,
+    ZERO,
+    Atom,
+    Form,
+    Stuck,
+    as_form,
+    is_whole_monomial,
+    polynomial,
+    total,
+    unknown,
+)
+from symtransfer.kernel.rates.scope import Scope
+
+MAX_PERIOD = 12
+MAX_POLYNOMIAL_TERMS = 4
+
+
+class Periodic(Stuck):
+    """The term of a sum depends on the class of the index modulo `period`."""
+
+    def __init__(self, index: Atom, period: int) -> None:
+        super().__init__("this depends on the class of the index", index.form)
+        self.index, self.period = index, period
+
+
+def floor(form: Form, scope: Scope) -> Form:
+    return form - fractional_part(form, scope)
+
+
+def ceiling(form: Form, scope: Scope) -> Form:
+    return -floor(-form, scope)
+
+
+def parity(whole: Form, scope: Scope) -> Form:
+    """(-1)^whole."""
+    half = fractional_part(whole * Fraction(1, 2), scope).rational
+    if half is None:
+        return 1 - 2 * unknown("share", "parity", whole)
+    return as_form(1 - 4 * half)
+
+
+def fractional_part(form: Form, scope: Scope) -> Form:
+    rest = total(part for part in form.summands() if not _is_whole_term(part))
+    if not rest:
+        return ZERO
+    for part in rest.summands():
+        ((monomial, c),) = part.terms.items()
+        indices = [atom for atom, _ in monomial if atom in scope.indices]
+        if indices and is_whole_monomial(monomial) and c.denominator <= MAX_PERIOD:
+            raise Periodic(indices[-1], c.denominator)
+    with suppress(Stuck):
+        if (exact := _exact_fraction(rest, scope)) is not None:
+            return exact
+    scope.use("floor-bounds")
+    return Atom("frac", rest - rational_floor(rest.constant_term)).form
+
+
+def _is_whole_term(part: Form) -> bool:
+    ((monomial, c),) = part.terms.items()
+    return c.denominator == 1 and is_whole_monomial(monomial)
+
+
+def _exact_fraction(form: Form, scope: Scope) -> Form | None:
+    """Splits off a rational polynomial in n, and places what is left between two integers."""
+    if form.has("index"):
+        return None
+    rest, value, period = form, Fraction(0), 1
+    for _ in range(MAX_POLYNOMIAL_TERMS + len(form.terms)):
+        if not expansion.limit(rest).infinite:
+            break
+        c, scale = expansion.lead(rest)
+        powers = polynomial(scale, VARIABLE)
+        if c.rational is None or not powers or powers[-1].rational != 1:
+            return None
+        rest, period = rest - c * scale, lcm(period, c.rational.denominator)
+        value += c.rational * scope.residue ** (len(powers) - 1)
+    found = expansion.limit(rest)
+    bounds = None if found.infinite else enclosure.bounds(signs.without_small(found.value) + value)
+    if bounds is None or bounds[1] - bounds[0] >= 1:
+        return None
+    if scope.modulus % period:
+        scope.notes.modulus = lcm(scope.notes.modulus, period)
+        return None
+    for whole in map(rational_floor, reversed(bounds)):
+        fraction = rest + value - whole
+        if signs.nonnegative(fraction) and signs.signs(1 - fraction) == signs.POSITIVE:
+            scope.use(*(["residue-classes"] if period > 1 else []))
+            return fraction
+    return None

@@ -1,0 +1,260 @@
+"""The signs that a form can take for large n.
+
+The answer is a set that holds every sign that may occur, so a set of one is a proof. It covers
+every value of the indices at once, every admissible value of the parameters, and every value that
+the unknowns may have. A fractional part counts as any number of the closed interval [0, 1], so a
+strict sign is also bounded away from zero by compactness, which the expansions rely on.
+
+A sum of terms of one sign has that sign. Otherwise an index is removed by monotonicity, n by the
+dominant term, and what is left goes to ball arithmetic, or with parameters to the prover.
+"""
+
+from contextlib import suppress
+from functools import lru_cache
+
+from symtransfer.exact import inequality, real
+from symtransfer.exact.evaluate import evaluate
+from symtransfer.kernel.rates import calculus, enclosure, expansion, printing
+from symtransfer.kernel.rates.forms import (
+    CACHE,
+    VARIABLE,
+    ZERO,
+    Atom,
+    Form,
+    N,
+    Rational,
+    Stuck,
+    cleared,
+    linear,
+    reciprocal,
+)
+from symtransfer.language.errors import InputError
+
+MAX_DERIVATIVES = 4
+
+Signs = frozenset[int]
+ANY = frozenset({-1, 0, 1})
+POSITIVE, NEGATIVE, NIL = frozenset({1}), frozenset({-1}), frozenset({0})
+NONNEGATIVE, NONPOSITIVE = POSITIVE | NIL, NEGATIVE | NIL
+
+
+class UnknownSign(Stuck):
+    def __init__(self, form: Form) -> None:
+        super().__init__("the sign of this could not be settled", form)
+
+
+def sign(form: Form) -> int:
+    found = signs(form)
+    if len(found) != 1:
+        # Where the obstacle is an expansion that fails, its own message says more.
+        if not form.has("index") and (speed := expansion.speed(form)):
+            expansion.dominant(form, speed)
+        raise UnknownSign(form)
+    return next(iter(found))
+
+
+def nonnegative(form: Form) -> bool:
+    return signs(form) <= NONNEGATIVE
+
+
+@lru_cache(maxsize=CACHE)
+def is_zero(form: Form) -> bool:
+    """True only for an identity. False shows nothing."""
+    if len(form.terms) <= 1:
+        return not form
+    if not form.symbols and enclosure.signs(form, enclosure.FIRST_BITS) != ANY:
+        return False
+    with suppress(Stuck):
+        if any(atom.kind == "base" for atom in form.atoms) and not cleared(form)[1]:
+            return True
+    return not form.symbols and _exact_signs(form) == NIL
+
+
+@lru_cache(maxsize=CACHE)
+def signs(form: Form, derivatives: int = MAX_DERIVATIVES) -> Signs:
+    found = _termwise(form)
+    for method in (_identity, _over_range, _between_fractions, _eventual, _constant):
+        if len(found) == 1:
+            break
+        with suppress(Stuck):
+            found &= method(form, derivatives)
+    # Contradictory answers can only come from an empty range, where nothing is to be shown.
+    return found or ANY
+
+
+def _termwise(form: Form) -> Signs:
+    found = NIL
+    for monomial, c in form.terms.items():
+        one = POSITIVE if c > 0 else NEGATIVE
+        for atom, e in monomial:
+            one = _times(one, _power_signs(atom, e))
+        found = frozenset(s for a in found for b in one for s in (ANY if a * b < 0 else {a or b}))
+        if found == ANY:
+            break
+    return found
+
+
+def _times(left: Signs, right: Signs) -> Signs:
+    return frozenset(a * b for a in left for b in right)
+
+
+def _power_signs(atom: Atom, e: Rational) -> Signs:
+    if e.denominator != 1:
+        return POSITIVE
+    found = _atom_signs(atom) - NIL if e < 0 else _atom_signs(atom)
+    return found if e % 2 else frozenset(map(abs, found))
+
+
+@lru_cache(maxsize=CACHE)
+def _atom_signs(atom: Atom) -> Signs:
+    match atom.kind, atom.args:
+        case (("n" | "prime" | "constant" | "base" | "exp"), _):
+            return POSITIVE
+        case "log", (inner,):
+            return signs(inner - 1)
+        case ("frac", _) | ("unknown", ("share", *_)):
+            return NONNEGATIVE
+        case "powersum", (s, z) if signs(s) == POSITIVE:
+            return signs(z)
+        case "logfact", (z,) if nonnegative(z - 1):
+            return signs(z - 1)
+        case "partial", (f, k, z, _) if len(found := signs(f)) == 1:
+            return found if nonnegative(z - k.args[1]) else found | NIL
+        case "limit", (f, k, divergent) if not divergent and len(found := signs(f)) == 1:
+            return found
+        case "integral", (f, _) if len(found := signs(f)) == 1:
+            return found
+        case (("index" | "point"), _):
+            return _monotone(atom.form, atom, POSITIVE)
+    with suppress(Stuck):
+        if not atom.form.has("n", "index", "point"):
+            return _constant(atom.form, 0)
+    return ANY
+
+
+def _identity(form: Form, _: int) -> Signs:
+    return NIL if is_zero(form) else ANY
+
+
+def _over_range(form: Form, derivatives: int) -> Signs:
+    """The innermost index goes first, since its limits may mention the others."""
+    kind = "index" if form.has("index") else "point"
+    variables = [symbol for symbol in form.symbols if symbol.kind == kind]
+    if not variables or (kind == "point" and form.has("n")):
+        return ANY
+    content, rest = cleared(form)
+    if content.atoms:
+        if rest.atoms:
+            return _times(_termwise(content), signs(rest, derivatives))
+        if not form.atom:
+            return _times(_termwise(rest), _factorwise(content, derivatives))
+    if not derivatives:
+        return ANY
+    variable = max(variables, key=lambda symbol: (_nesting(symbol), symbol.key))
+    slope = signs(calculus.derivative(form, variable), derivatives - 1)
+    return _monotone(form, variable, slope)
+
+
+def _factorwise(single: Form, derivatives: int) -> Signs:
+    ((monomial, c),) = single.terms.items()
+    found = POSITIVE if c > 0 else NEGATIVE
+    for atom, e in monomial:
+        own = signs(atom.form, derivatives) if e % 2 == 1 else ANY
+        found = _times(found, own & _power_signs(atom, e))
+    return found
+
+
+def _nesting(variable: Atom) -> int:
+    limits = (limit for limit in variable.args[1:3] if limit is not None)
+    outer = (s for limit in limits for s in limit.symbols if s.kind == variable.kind)
+    return 1 + max(map(_nesting, outer), default=0)
+
+
+def _monotone(form: Form, variable: Atom, slope: Signs) -> Signs:
+    """A monotone function lies between its values at the ends, and strictly so inside."""
+    if slope >= {-1, 1}:
+        return ANY
+    bottom = 1 if slope <= NONNEGATIVE else 2
+    strict = variable.args[3] == "open" and 0 not in slope
+    least = min(_at_end(form, variable, bottom))
+    if least > 0 or (least == 0 and strict):
+        return POSITIVE
+    greatest = max(_at_end(form, variable, 3 - bottom))
+    if greatest == 0 and strict:
+        return NEGATIVE
+    return frozenset(range(least, greatest + 1))
+
+
+def _at_end(form: Form, variable: Atom, end: int) -> Signs:
+    """At the lower end (1) or the upper (2), or else close to it."""
+    value, outward = variable.args[end], 2 * end - 3
+    with suppress(Stuck):
+        if value is not None:
+            return signs(calculus.substitute(form, variable, value))
+    if VARIABLE in form.symbols or (value is not None and VARIABLE in value.symbols):
+        return ANY
+    if sum(symbol.kind == "index" for symbol in form.symbols - {variable}):
+        return ANY
+    with suppress(Stuck):
+        near = N * outward if value is None else value - reciprocal(N) * outward
+        if value is None or variable.args[3] == "open":
+            return signs(calculus.substitute(form, variable, near))
+    return ANY
+
+
+def _between_fractions(form: Form, derivatives: int) -> Signs:
+    """What is linear in a number of [0, 1] lies between its values at 0 and at 1."""
+    shares = [a for a in form.atoms if a.kind == "frac" or a.args[:1] == ("share",)]
+    line = linear(form, shares[0]) if 0 < len(shares) <= 4 else None
+    if line is None:
+        return ANY
+    ends = signs(line[1], derivatives) | signs(line[0] + line[1], derivatives)
+    return frozenset(range(min(ends), max(ends) + 1))
+
+
+def _eventual(form: Form, _: int) -> Signs:
+    if form.has("index") or (speed := expansion.speed(form)) is None:
+        return ANY
+    leading = expansion.dominant(form, speed)
+    if leading is None:
+        return NIL
+    found = signs(leading[1])
+    return found if found in (POSITIVE, NEGATIVE) else ANY
+
+
+def _constant(form: Form, _: int) -> Signs:
+    if form.has("index") or expansion.speed(form) is not None:
+        return ANY
+    if (settled := without_small(form)) != form:
+        found = signs(settled)
+        return found if found in (POSITIVE, NEGATIVE) else ANY
+    if form.has("parameter"):
+        return _proved_signs(form)
+    found = enclosure.signs(form)
+    return _exact_signs(form) if found == ANY and not form.symbols else found
+
+
+def without_small(form: Form) -> Form:
+    """A constant with every unknown that tends to 0 put to 0."""
+    for symbol in sorted(form.symbols, key=lambda atom: atom.key):
+        if symbol.args[:1] == ("small",) and symbol.kind == "unknown":
+            form = calculus.substitute(form, symbol, ZERO)
+    return form
+
+
+def _exact_signs(form: Form) -> Signs:
+    try:
+        return frozenset({real.sign(evaluate(printing.exact_node(form), {}))})
+    except (Stuck, real.Undecided, InputError):
+        return ANY
+
+
+def _proved_signs(form: Form) -> Signs:
+    if any(symbol.kind != "parameter" for symbol in form.symbols):
+        return ANY
+    node, region = printing.exact_node(form), next(iter(form.symbols)).args[1]
+    if (side := inequality.sign(node, region)) is not None:
+        return frozenset({side})
+    if inequality.nonnegative(node, region):
+        return NONNEGATIVE
+    return NONPOSITIVE if inequality.nonnegative(-node, region) else ANY

@@ -1,0 +1,210 @@
+"""Partial sums of one fixed series, expanded by the theorem of Stolz and Cesaro.
+
+Let the term f(n) have the leading term c m(n). A product T with T(n) - T(n - 1) ~ m(n) is found by
+trying a few candidates and taking the limit. The differences of c T are taken from f, exactly, and
+the step is repeated on what remains. So the sum up to n is G(n) = c T(n) + ... plus the sum of a
+remainder r. If r = O(T(n) - T(n - 1)), then that sum is O(T) when T tends to infinity, and a
+constant plus O(T) when T tends to 0. This covers slow, geometric and factorial growth alike.
+
+The constant has a formula if `known_series` has one. Otherwise it is an atom, with an enclosure
+from the first terms and a comparison of the tail with an integral.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+
+from flint import arb
+
+from symtransfer.kernel.rates import calculus, enclosure, expansion, functions, known_series, signs
+from symtransfer.kernel.rates.forms import (
+    CACHE,
+    VARIABLE,
+    ZERO,
+    Atom,
+    Form,
+    N,
+    Stuck,
+    as_form,
+    fresh_name,
+    index,
+    reciprocal,
+    term,
+    total,
+    unknown,
+)
+
+STARTS = (1, 2, 3, 4, 8, 16, 32, 128)
+WRITTEN_OUT = 8
+MAX_LOGARITHMS = 5
+HEADS = (1_000, 40)
+
+
+def between(f: Form, i: Atom, low: Form, high: Form, depth: int) -> Form:
+    """The sum of f over i. Equal series get one atom, whatever their limits and factors."""
+    monomial, c = f.ordered[0]
+    common = (p for p in monomial if not p[0].symbols and all(p in m for m in f.terms))
+    scale = term(p for p in common if signs.signs(p[0].form) == signs.POSITIVE) * abs(c)
+    name = fresh_name("k", total(s.form for s in f.symbols if s.kind == "parameter"))
+    last = [int(low.rational)] if low.rational is not None and low.rational > STARTS[-1] else []
+    for start in (*STARTS, *last, 10**9):
+        k = index(name, as_form(start), None)
+        with suppress(Stuck):
+            unit = calculus.substitute(f * reciprocal(scale), i, k.form)
+            return scale * (
+                partial_sum(unit, k, high, depth) - partial_sum(unit, k, low - 1, depth)
+            )
+    raise Stuck("this term is not known to be defined from some index on", f)
+
+
+def partial_sum(f: Form, k: Atom, z: Form, depth: int) -> Form:
+    """The sum from the start of k to z. Below the start, terms are taken away."""
+    start = k.args[1]
+
+    def terms(first: Form, count: int) -> Form:
+        return total(calculus.substitute(f, k, first + j) for j in range(count))
+
+    count = (z - start + 1).rational
+    if count is not None and -STARTS[-1] <= count <= WRITTEN_OUT:
+        return terms(start, int(count)) - terms(z + 1, -int(count))
+    if not signs.nonnegative(z - start + 1):
+        raise signs.UnknownSign(z - start + 1)
+    shift = z.constant_term
+    if (
+        z.has("n", "index")
+        and shift.denominator == 1
+        and abs(shift) <= WRITTEN_OUT
+        and signs.nonnegative(z - shift - start + 1)
+    ):
+        ends = terms(z - shift + 1, int(shift)) - terms(z + 1, -int(shift))
+        return Atom("partial", f, k, z - shift, depth).form + ends
+    return Atom("partial", f, k, z, depth).form
+
+
+@lru_cache(maxsize=CACHE)
+def expanded(atom: Atom) -> Form:
+    """A form without this atom that equals it for large n."""
+    f, k, z, depth = atom.args
+    if not expansion.diverges(z):
+        raise Stuck("the upper limit of a sum neither is constant nor tends to infinity", z)
+    main, coefficient, size = _antidifference(calculus.substitute(f, k, N), depth)
+    result = calculus.substitute(main, VARIABLE, z)
+    if coefficient:
+        result += _mean(coefficient, atom) * calculus.substitute(size, VARIABLE, z)
+    if coefficient and not expansion.vanishes(size):
+        return result
+    constant = known_series.value(f, k, int(k.args[1].rational))
+    if constant is None:
+        constant = Atom("limit", f, k, not expansion.vanishes(main)).form
+    return result + constant
+
+
+@lru_cache(maxsize=CACHE)
+def _antidifference(f: Form, depth: int) -> tuple[Form, Form, Form]:
+    """G, c and T such that f(n) = G(n) - G(n - 1) + (c + o(1)) (T(n) - T(n - 1))."""
+    main = ZERO
+    for step in range(depth + 1):
+        c, scale = expansion.lead(f)
+        if not c:
+            break
+        if scale.has("frac", "unknown"):
+            raise Stuck("the order of this term oscillates", f)
+        factor, size = _inverse_difference(scale)
+        if step == depth or c.has("frac", "unknown"):
+            return main, c * factor, size
+        main, f = main + c * factor * size, f - c * factor * _difference(size)
+    return main, ZERO, ZERO
+
+
+def _mean(coefficient: Form, atom: Atom) -> Form:
+    """An average of values of the coefficient lies between its bounds, up to o(1)."""
+    label, z = atom.key, atom.args[2]
+    small = unknown("small", label, z)
+    settled = signs.without_small(coefficient)
+    if not settled.has("frac", "unknown"):
+        return settled + small
+    if (bounds := enclosure.bounds(settled)) is None:
+        return unknown("bounded", label, z)
+    return unknown("share", label, z) * (bounds[1] - bounds[0]) + bounds[0] + small
+
+
+def _difference(form: Form) -> Form:
+    return form - calculus.substitute(form, VARIABLE, N - 1)
+
+
+@lru_cache(maxsize=CACHE)
+def _inverse_difference(m: Form) -> tuple[Form, Form]:
+    """c and a product T, which tends to 0 or to infinity, with c (T(n) - T(n - 1)) ~ m(n)."""
+    for size in _candidates(m):
+        found = expansion.limit(_difference(size) * reciprocal(m))
+        if not found.infinite and not signs.is_zero(found.value):
+            return functions.power(found.value, -1), size
+    raise Stuck("no antidifference was found for this", m)
+
+
+def _candidates(m: Form) -> Iterator[Form]:
+    slope = calculus.derivative(functions.log(m), VARIABLE)
+    if expansion.limit(slope * N).infinite:
+        found = expansion.limit(slope)
+        if not found.infinite:
+            yield expansion.lead(functions.divide(m, slope))[1]
+        elif signs.sign(found.value) > 0:
+            yield m
+        else:
+            yield expansion.lead(calculus.substitute(m, VARIABLE, N + 1))[1]
+        return
+    logarithm = N
+    for _ in range(MAX_LOGARITHMS):
+        m *= logarithm
+        own = calculus.derivative(functions.log(m), VARIABLE)
+        yield m
+        if own:
+            yield expansion.lead(functions.divide(m * reciprocal(_iterated(logarithm)), own))[1]
+        logarithm = functions.log(logarithm)
+
+
+def _iterated(logarithm: Form) -> Form:
+    """n log n log log n ..., as far as this logarithm."""
+    return reciprocal(calculus.derivative(functions.log(logarithm), VARIABLE))
+
+
+def limit_ball(atom: Atom) -> arb:
+    """The value of a convergent series: its head, and a bound on its tail.
+
+    If T falls to 0 and is convex, the sum of -T' past h lies between T(h + 1) and T(h). If also
+    f/-T' is monotone there, it lies between its first value and its limit.
+    """
+    f, k, divergent = atom.args
+    at_n = calculus.substitute(f, k, N)
+    own = _antidifference(at_n, 0)[2]
+    sizes = [own, *(functions.power(N, -e) for e in (7, 1, Fraction(1, 2)))]
+    for head, size in ((h, size) for h in HEADS for size in sizes):
+        if divergent or head < k.args[1].rational or not expansion.vanishes(size):
+            continue
+        with suppress(Stuck):
+            if (tail := _tail(at_n, size, head)).is_finite():
+                return enclosure.added(f, k, head) + tail
+    return arb.nan()
+
+
+def _tail(f: Form, size: Form, head: int) -> arb:
+    density = -calculus.derivative(size, VARIABLE)
+    ratio = functions.divide(f, density)
+    end = expansion.limit(ratio)
+    u = index("u", ZERO, None)
+
+    def past_head(form: Form) -> Form:
+        return calculus.substitute(form, VARIABLE, u.form + head)
+
+    def at(form: Form, offset: int) -> arb:
+        return enclosure.ball(past_head(form), {u: arb(offset)})
+
+    if (
+        end.infinite
+        or signs.signs(past_head(density)) != signs.POSITIVE
+        or not signs.nonnegative(-calculus.derivative(past_head(density), u))
+        or signs.signs(calculus.derivative(past_head(ratio), u)) >= {-1, 1}
+    ):
+        return arb.nan()
+    return at(ratio, 0).union(enclosure.ball(end.value, {})) * at(size, 0).union(at(size, 1))
