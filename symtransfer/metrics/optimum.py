@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from fractions import Fraction
 from functools import cmp_to_key
 from itertools import pairwise
@@ -15,6 +15,8 @@ from symtransfer.exact.deadline import tick
 from symtransfer.exact.real import Number, Undecided, Undefined, sign
 from symtransfer.language.tree import MetricRef, call, free_names
 from symtransfer.metrics.definitions import FIRST, SumForm
+from symtransfer.metrics.diagrams import best_shifts
+from symtransfer.metrics.gains import ranking_with, scaled_core
 
 if TYPE_CHECKING:
     from symtransfer.metrics.cases import GradedCase, LabelsCase, Ranking
@@ -22,7 +24,10 @@ if TYPE_CHECKING:
 
 MAX_TRIED = 200_000
 MAX_COMPARED = 1_000
-MAX_CELLS = 1_000_000
+MAX_REMEMBERED = 20_000
+
+# The gains and sizes at which no ranking beats positives first. Claims share most of them.
+_POSITIVES_FIRST: set[Hashable] = set()
 
 
 def arrangements(items: Iterable[int | Fraction]) -> Iterator[Ranking]:
@@ -45,22 +50,19 @@ def count_arrangements(items: Iterable[int | Fraction]) -> int:
 
 
 def best_of_sum(case: LabelsCase, metric: MetricRef, form: SumForm) -> Number:
-    """The ideal of a sum over positives under `labels`. Every divisor is positive."""
-    setting, at = case.setting, case.gains(metric, form.gain)
-    pos, neg = len(case.ranks), setting.n - len(case.ranks)
-    if "i" not in free_names(form.gain):
-        best = real.total(_descending([at(1, r) for r in range(1, setting.n + 1)])[:pos])
-    elif pos * neg <= MAX_CELLS:
-        # row[d] is the most that the positives so far gain if none falls more than d places.
-        row: list[Number] = [Fraction(0)] * (neg + 1)
-        for i in range(1, pos + 1):
-            tick()
-            for d in range(neg + 1):
-                row[d] = real.maximum([*row[max(d - 1, 0) : d], row[d] + at(i, i + d)])
-        best = row[neg]
-    else:
-        raise Undecided(f"the best value of {metric.name} is out of reach at {setting}")
-    return case.value(form.offset) + real.divide(best, case.value(form.divisor))
+    """The ideal of a sum over positives under `labels`."""
+    setting = case.setting
+    scale, core = scaled_core(form)
+    direction = Fraction(sign(setting.value(scale)))
+    sizes = tuple(setting.values.get(name) for name in ("pos", "neg", *sorted(free_names(core))))
+    key = core, direction, setting.claim.discount, sizes
+    if key not in _POSITIVES_FIRST:
+        shifts = best_shifts(setting, {core: direction})
+        if any(shifts):
+            return setting.case(ranking_with(shifts, setting.n - len(shifts))).value(metric)
+        if len(_POSITIVES_FIRST) < MAX_REMEMBERED:
+            _POSITIVES_FIRST.add(key)
+    return setting.ideal_case().value(metric)
 
 
 def best_by_trial(case: GradedCase, metric: MetricRef) -> Number:
