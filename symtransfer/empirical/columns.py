@@ -26,7 +26,7 @@ K = TypeVar("K", bound=Hashable)
 
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 _TRUTHS = {"true": "1", "false": "0", "yes": "1", "no": "0"}
-_PLAIN = str.maketrans("−–\u00a0\u202f\u2009’", "--   '")
+_PLAIN = str.maketrans("−–\u00a0\u202f\u2009’０１２３４５６７８９．－", "--   '0123456789.-")
 _NUMBER = {
     mark: re.compile(
         rf"([-+]?)(\d*|[1-9]\d{{0,2}}(?:[{group} ']\d{{3}})+)(?:[{mark}](\d*))?(e[-+]?\d+)? ?(%?)",
@@ -145,6 +145,8 @@ def _read(texts: Sequence[str], mark: str) -> Floats:
 
 def _number(text: str, mark: str) -> float | None:
     text = text.strip().translate(_PLAIN).lower()
+    if text.startswith("(") and text.endswith(")"):  # A spreadsheet's accounting format.
+        text = "-" + text[1:-1]
     if text.lstrip("+-") in ("inf", "infinity") and not text[1:].startswith(("+", "-")):
         return float(text)
     match = _NUMBER[mark].fullmatch(text)

@@ -12,7 +12,7 @@ import re
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from symtransfer.empirical.columns import Column, looks_numeric, quoted
@@ -24,6 +24,7 @@ BLANKS = " "
 DELIMITERS = ("\t", ";", ",", "|", "::", BLANKS)
 
 _ENDINGS = ("", "s", "id")
+_SUMMARIES = ("total", "totals", "grandtotal", "sum", "mean", "average")
 
 
 @dataclass(frozen=True)
@@ -71,12 +72,15 @@ class _Start:
 
 
 def read_table(path: str | Path, form: Format, decimal: str | None = None) -> Table:
-    text = read_text(path).replace("\ufeff", "").rstrip("\x1a")
+    text = read_text(path).replace("\ufeff", "").rstrip("\x1a\n")
     top = list(islice(_lines(text), MAX_TITLE_LINES))
     try:
         start = _find_start(top, form)
         _refuse_rows_above(top, start)
-        lines, cells = _body(text, start)
+        lines, cells = _regular_body(text, start) or _body(text, start)
+        if not lines:
+            raise InputError(f"there are no rows under the header on line {start.line}")
+        _refuse_summary_row(text, start, lines)
     except InputError as fault:
         joint = "," if str(fault).startswith("line ") else ":"
         raise InputError(f"{path}{joint} {fault}") from None
@@ -101,13 +105,16 @@ def header_key(name: str) -> str:
     return re.sub(r":(token|float)$|[\W_]", "", name.strip().casefold())
 
 
-def _lines(text: str) -> Iterator[str]:
-    """A block at a time, since `StringIO` takes four bytes a character."""
-    begin = 0
+def _blocks(text: str, begin: int = 0) -> Iterator[str]:
+    """Whole lines, a megabyte at a time, so that no copy of a large file is made."""
     while begin < len(text):
         end = text.find("\n", begin + 2**20) + 1 or len(text)
-        yield from io.StringIO(text[begin:end])
+        yield text[begin:end]
         begin = end
+
+
+def _lines(text: str) -> Iterator[str]:
+    return chain.from_iterable(map(io.StringIO, _blocks(text)))
 
 
 def _split(lines: Iterator[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -154,7 +161,10 @@ def _candidates(top: Sequence[str], form: Format) -> Iterator[_Start]:
     for number, line in enumerate(top, 1):
         for delimiter in DELIMITERS:
             cells = _cells(line.removeprefix("# "), delimiter)
-            if len(cells) < 2:
+            has_gap = (
+                delimiter == BLANKS and "\t\t" in line and line.count("\t") + 1 in form.layouts
+            )
+            if len(cells) < 2 or has_gap:
                 continue
             if places := _header_places(cells, form, number):
                 yield _Start(number, delimiter, cells, places, is_header=True)
@@ -280,31 +290,64 @@ def _swallows_rows(row: Sequence[str], start: _Start) -> bool:
     return any("\n" in cell and cell.count(start.delimiter) >= len(start.cells) - 1 for cell in row)
 
 
+def _regular_body(text: str, start: _Start) -> tuple[Sequence[int], dict[str, list[str]]] | None:
+    """What `_body` gives, several times faster, if every line is a full row without quotes."""
+    above, width = start.line - (not start.is_header), len(start.cells)
+    separator = None if start.delimiter == BLANKS else start.delimiter
+    cells: dict[str, list[str]] = {role: [] for role in start.places}
+    count, (last, unusual) = 0, _telltale(start)
+    for block in _blocks(text, sum(map(len, islice(_lines(text), above)))):
+        block = block.removesuffix("\n")
+        # No text holds a NUL, so one marks the end of each line.
+        flat = block.replace("\n", f"{start.delimiter}\0{start.delimiter}").split(separator)
+        rows = block.count("\n") + 1
+        aligned = len(flat) + 1 == rows * (width + 1) and set(flat[width :: width + 1]) <= {"\0"}
+        if not aligned or '"' in block or "#" in block:
+            return None
+        if not unusual.isdisjoint(map(str.strip, flat[last :: width + 1])):
+            return None
+        for role, place in start.places.items():
+            cells[role] += flat[place :: width + 1]
+        count += rows
+    return range(above + 1, above + 1 + count), cells
+
+
 def _body(text: str, start: _Start) -> tuple[Sequence[int], dict[str, list[str]]]:
-    lines, width = array("l"), len(start.cells)
+    lines = array("l")
     cells: dict[str, list[str]] = {role: [] for role in start.places}
     keep = [(cells[role].append, place) for role, place in start.places.items()]
-    last = max(start.places.values())
-    unusual = start.cells[last] if start.is_header else ""
+    width, (last, unusual) = len(start.cells), _telltale(start)
     for line, row in _rows(text, start):
-        plain = len(row) == width and row[last].strip() not in ("", unusual)
+        plain = len(row) == width and row[last].strip() not in unusual and "#" not in row[0]
         if plain or _is_data(row, start, line):
             lines.append(line)
             for append, place in keep:
                 append(row[place])
-    if not lines:
-        raise InputError(f"there are no rows under the header on line {start.line}")
     return lines, cells
+
+
+def _telltale(start: _Start) -> tuple[int, set[str]]:
+    """A column, and what it holds in an empty row and in a repeated header."""
+    last = max(start.places.values())
+    return last, {"", start.cells[last] if start.is_header else ""}
+
+
+def _refuse_summary_row(text: str, start: _Start, lines: Sequence[int]) -> None:
+    """A list may be called "total", but then its last row is not its only one."""
+    ending = [_cells(line, start.delimiter) for line in text[-(2**16) :].split("\n")]
+    firsts = ["", *(cells[0] for cells in ending if cells)]
+    if header_key(firsts[-1]) in _SUMMARIES and firsts[-1] != firsts[-2]:
+        raise InputError(f"line {lines[-1]}: {quoted(firsts[-1])} starts a summary row; remove it")
 
 
 def _is_data(row: Sequence[str], start: _Start, line: int) -> bool:
     """False for an empty row, a comment and a repeated header. A row of the wrong width raises."""
-    cells, width = [cell.strip() for cell in row], len(start.cells)
+    cells, width = list(map(str.strip, row)), len(start.cells)
     while cells and not cells[-1]:
         cells.pop()
     if not cells or (start.is_header and cells == start.cells):
         return False
-    if cells[0] == "#" or cells[0].startswith("# "):
+    if cells[0] == "#" or cells[0].startswith(("# ", "```")):
         return False
     # Where blanks divide the cells, a missing one shifts the rest.
     least = width if start.delimiter == BLANKS else max(start.places.values()) + 1

@@ -85,6 +85,7 @@ def _panel(axes: Any, plot: Plot, looks: Mapping[str, Look]) -> None:
         axes.set_zlabel(_fitted(plot.z_label, 45), parse_math=False)
         axes.set_box_aspect(None, zoom=0.86)  # The layout does not count the axes' labels.
         axes.locator_params(nbins=5)
+        axes.xaxis.labelpad = axes.yaxis.labelpad = axes.zaxis.labelpad = 10
     else:
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(color="0.92")

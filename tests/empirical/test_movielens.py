@@ -127,6 +127,7 @@ def test_every_loss_learns_the_tastes_that_popularity_cannot(tmp_path):
         ("1::Toy Story (1995)::Animation\n", {}, "expected a user, an item and a rating"),
         ("1\t2\t5\t0\n1\t3\tgood\t0\n", {}, 'line 2: the rating "good"'),
         ("1\t2\t5\t0\n1\t\t5\t0\n", {}, "line 2: expected 4 cells"),
+        ("1\t2\t\t880000000\n1\t3\t5\t0\n", {}, "line 1: "),
         ("1\t2\t5\t0\n2\t3\t5\t0\n", {}, "no user has both"),
         ("1\t2\t5\t0\n", {"relevant_from": 6}, "no rating of 6 or more"),
         ("1\t2\t5\t0\n", {"epochs": 0}, "epochs must be a whole number"),

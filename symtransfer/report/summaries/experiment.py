@@ -52,7 +52,8 @@ def bound_outcome(bound: Record) -> str:
     constant = f"the constant is {decimal(bound['constant'], 4)}"
     if bound["exceeded"]:
         return f"{constant}, and {counted(bound['exceeded'], 'snapshot')} went over the bound."
-    return f"{constant}, and no snapshot uses more than {100 * bound['largest_share']:.2g}% of it."
+    share = f"{100 * bound['largest_share']:.2g}%"
+    return f"{constant}, and the closest snapshot is at {share} of the bound."
 
 
 def movielens_table(record: Record) -> list[Block]:
