@@ -7,9 +7,9 @@ Only the strings inside `Math` are taken as TeX, and they must be the package's 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, is_dataclass, replace
+from typing import Any, Literal
 
 from symtransfer.language.tree import Node
 
@@ -149,3 +149,17 @@ Block = (
 
 def inlines(text: Text) -> tuple[Inline, ...]:
     return text if isinstance(text, tuple) else (text,)
+
+
+def map_formulas(part: Any, change: Callable[[Node], Node]) -> Any:
+    """The same blocks, or any part of them, with `change` applied to every formula."""
+    if isinstance(part, Node):
+        return change(part)
+    if isinstance(part, Math):
+        return Math(*map_formulas(part.parts, change))
+    if isinstance(part, list | tuple):
+        return type(part)(map_formulas(item, change) for item in part)
+    if is_dataclass(part) and not isinstance(part, type | Figure):
+        parts = {field.name: getattr(part, field.name) for field in fields(part)}
+        return replace(part, **{name: map_formulas(x, change) for name, x in parts.items()})
+    return part

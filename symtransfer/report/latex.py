@@ -16,7 +16,10 @@ from symtransfer.report.document import (
     Indented,
     Items,
     Paragraph,
+    Styled,
     Table,
+    Text,
+    inlines,
 )
 from symtransfer.report.tex.displays import chain_rows, display_rows
 from symtransfer.report.tex.figures import figure
@@ -108,7 +111,7 @@ def _block(block: Block, style: Style, shift: int) -> str:
             command = _SECTIONS[min(max(level + shift, 0), len(_SECTIONS) - 1)]
             return _filled(rf"{command}{{{running(text, replace(style, room=12))}}}")
         case Paragraph(text):
-            return _filled(running(text, style))
+            return _filled(r"\noindent" * _is_run_in(text) + running(text, style))
         case Display():
             rows = display_rows(block, style)
             return _aligned(rows) if rows[0].startswith("&") else f"\\[\n{_filled(rows[0])}\n\\]"
@@ -133,6 +136,11 @@ def _block(block: Block, style: Style, shift: int) -> str:
             return f"\\begin{{quote}}\n{inner}\n\\end{{quote}}" if body else ""
         case Environment():
             return _environment(block, style, shift)
+
+
+def _is_run_in(text: Text) -> bool:
+    """Whether a paragraph opens with a heading of its own."""
+    return any(isinstance(part, Styled) and part.style == "strong" for part in inlines(text)[:1])
 
 
 def _environment(block: Environment, style: Style, shift: int) -> str:

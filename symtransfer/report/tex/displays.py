@@ -20,7 +20,17 @@ def display_rows(block: Display, style: Style) -> list[str]:
     if run.width <= style.room:
         return [run.tex]
     first, *rest = lines(run, style.room - _INDENT - 1)
-    return [f"&{first.tex}", *(rf"&\qquad {line.tex}" for line in rest)]
+    return [f"&{first.tex}", *map(_continued, rest)]
+
+
+def _continued(line: Run) -> str:
+    """The rest of a formula is indented, and a new formula is not."""
+    tex = line.tex
+    return (
+        "&" + tex.removeprefix(r"\qquad").strip()
+        if tex.startswith(r"\qquad")
+        else rf"&\qquad {tex}"
+    )
 
 
 def chain_rows(block: Chain, style: Style) -> list[str]:

@@ -235,16 +235,22 @@ def _factors(factors: list[Node], style: Style) -> Run:
 
 
 def _juxtaposed(runs: Sequence[Run]) -> Run:
-    """A dot is written only where a gap could be misread."""
     result = runs[0]
     for before, run in pairwise(runs):
-        after_log = _BARE_LOG.search(before.tex) and not run.tex.startswith((r"\log", r"\ln"))
-        stacked = run.tex.startswith(r"\frac") and re.search(r"\d$|^\\frac", before.tex)
-        sign = r" \cdot " if run.tex[0].isdecimal() or after_log or stacked else r"\,"
-        if sign == r"\," and (before.tex.isdecimal() or re.match(r"\\(log|ln|sum|m..\b)", run.tex)):
-            sign = " "
-        result += led(sign, run, AT_FACTOR, r"{} \times ")
+        result += led(_gap(before.tex, run.tex), run, AT_FACTOR, r"{} \times ")
     return result
+
+
+def _gap(left: str, right: str) -> str:
+    """A dot is written only where two factors could be misread without it."""
+    after_log = _BARE_LOG.search(left) and not right.startswith((r"\log", r"\ln"))
+    after_figure = left[-1].isdecimal() and right.startswith((r"\frac", r"\mathbf{1}"))
+    two_fractions = left.startswith(r"\frac") and right.startswith(r"\frac")
+    if right[0].isdecimal() or after_log or after_figure or two_fractions:
+        return r" \cdot "
+    if re.match(r"\\(log|ln|sum|min|max|exp)", right):
+        return " "
+    return " " if left.isdecimal() and not right.startswith(r"\mathrm") else r"\,"
 
 
 def _power(base: Node, exponent: Node, style: Style) -> Run:
@@ -288,6 +294,8 @@ def _call(function: str, args: tuple[Node, ...], style: Style) -> Run:
         return led(
             f"\\{function}", bracketed(_listed([typeset(a, style) for a in args]), r"\{", r"\}")
         )
+    if function.endswith("_"):
+        return _indexed(function, args, style)
     inner = replace(style.inner, display=style.display and function == "sqrt")
     runs = [typeset(arg, inner) for arg in args]
     head = r"\Psi" if function == "psi" and len(args) == 3 else symbol(function, style.notation)
@@ -298,6 +306,17 @@ def _call(function: str, args: tuple[Node, ...], style: Style) -> Run:
     if function == "sqrt":
         return followed(_grouped(runs[0]), "^{1/2}")
     return led(r"\exp" if function == "exp" else head, bracketed(_listed(runs)))
+
+
+def _indexed(function: str, args: tuple[Node, ...], style: Style) -> Run:
+    """A function named `c_` takes its first argument as a subscript: c_M(i, j)."""
+    head = symbol(function[:-1], style.notation)
+    label, *rest = (typeset(arg, style.inner) for arg in args)
+    head = f"{{{head}}}" if "_" in head else head
+    run = solid(f"{head}_{{{label.tex}}}")
+    if not style.holds(run.width):
+        return led(head, bracketed(_listed([label, *rest])))
+    return led(run.tex, bracketed(_listed(rest))) if rest else run
 
 
 def _compact_call(function: str, head: str, runs: list[Run], style: Style) -> Run | None:

@@ -19,6 +19,7 @@ STANDARD: Mapping[str, str] = {
     "neg": "n^{-}",
     "idcg": r"\Sigma W",
     "sum_w": r"\Sigma W",
+    "Sigma_W": r"\Sigma W",
     "delta_max": r"\Delta_{\max}",
     "delta_min": r"\Delta_{\min}",
     "euler_gamma": r"\gamma",
@@ -26,6 +27,7 @@ STANDARD: Mapping[str, str] = {
     "risk": r"\mathrm{Risk}",
     "ideal_eta": r"\eta^{*}",
     "sharp": "C^{*}",
+    "C_sharp": "C^{*}",
     "harmonic": "H",
     "log": r"\log",
 }
@@ -49,7 +51,7 @@ def checked_notation(overrides: Mapping[str, str] | None) -> Mapping[str, str]:
             raise InputError('notation maps names to TeX, as in {"pos": "P"}')
         if fault := _fault(tex):
             raise InputError(f'the notation "{excerpt(tex)}" for {excerpt(name)} {fault}')
-    same = {"sum_w": overrides["idcg"]} if "idcg" in overrides else {}
+    same = dict.fromkeys(("sum_w", "IDCG"), overrides["idcg"]) if "idcg" in overrides else {}
     return {**STANDARD, **same, **overrides}
 
 

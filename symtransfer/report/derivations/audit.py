@@ -1,0 +1,166 @@
+"""An audit as a referee's report: the standing of each statement, then the case for it."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from symtransfer.kernel.finding import Record
+from symtransfer.language.tree import Node, children
+from symtransfer.report import views
+from symtransfer.report.derivations import check, derive
+from symtransfer.report.derivations.conditions import discount_step
+from symtransfer.report.derivations.preliminaries import preliminaries
+from symtransfer.report.derivations.prose import Words, headed, joined, listed, say, words
+from symtransfer.report.derivations.setting import (
+    context_of,
+    letting,
+    own_definitions,
+    setting,
+)
+from symtransfer.report.document import (
+    Block,
+    Fields,
+    Figure,
+    Heading,
+    Paragraph,
+    Styled,
+    Table,
+    Text,
+)
+from symtransfer.report.statements import STANDINGS, Statement, statements
+from symtransfer.report.wording import counted
+
+_VERBS = {"check": check, "derive": derive}
+_VERDICTS = {
+    "proved": "a proof of the whole claim was checked",
+    "unrefuted": "a finite search found no violation, which is not a proof",
+    "refuted": "a counterexample or a disproof was checked",
+    "undecided": "neither a proof nor a counterexample was found",
+}
+
+
+def derivation(record: Record) -> list[Block]:
+    several = len(record["papers"]) > 1
+    blocks: list[Block] = []
+    for paper in record["papers"]:
+        blocks += [Heading(paper["title"] or paper["name"], 0)] * several
+        blocks += _report(paper, statements(record, paper))
+    return blocks
+
+
+def _report(paper: Record, found: Sequence[Statement]) -> list[Block]:
+    claims = [claim for statement in found for claim in statement.claims]
+    blocks: list[Block] = [Heading("Summary"), *_summary(paper, found, claims)]
+    names = {claim["reading"].partition(",")[0] for claim in claims} | {
+        c["reading"] for c in claims
+    }
+    if readings := [row for row in paper["readings"].items() if row[0] in names]:
+        blocks += [Heading("Readings"), Fields(readings)]
+    rankings = [(_VERBS[claim["command"]], claim) for claim in claims if _about_rankings(claim)]
+    common = _common_definitions(claim for verb, claim in rankings if verb is check)
+    used = [(context_of(claim), verb.mentioned(claim)) for verb, claim in rankings]
+    models = {model for verb, claim in rankings for model in verb.proved_in(claim)}
+    if rankings:
+        blocks += [Heading("Setting"), *setting(used), *letting(common), *preliminaries(models)]
+    blocks.append(Heading("The statements"))
+    shown: set[str] = set()
+    for statement in found:
+        blocks += [Heading(statement.label, 2), *_section(statement, common, shown)]
+    by_discount: dict[str, list[Record]] = {}
+    for _, claim in rankings:
+        by_discount.setdefault(claim["context"]["discount"], []).append(claim)
+    shapes = [block for each in by_discount.items() for block in discount_step(*each)]
+    return blocks + headed("The discount" + "s" * (len(by_discount) > 1), shapes, 1)
+
+
+def _about_rankings(claim: Record) -> bool:
+    return claim["command"] in _VERBS and claim["context"]["model"] != "distribution"
+
+
+def _summary(paper: Record, found: Sequence[Statement], claims: Sequence[Record]) -> list[Block]:
+    tally = Counter(claim["verdict"] for claim in claims)
+    counts = [f"{tally[verdict]} {verdict}" for verdict in _VERDICTS if tally[verdict]]
+    counts += [f"{tally[None]} computed"] * bool(tally[None])
+    meanings = [
+        words("{} means that {}", Styled(verdict, "verdict"), meaning)
+        for verdict, meaning in _VERDICTS.items()
+        if tally[verdict]
+    ]
+    opening = words(
+        "This report checks {}{}, as {}: {}.",
+        counted(len(found), "statement"),
+        f" by {paper['authors']}" * bool(paper["authors"]),
+        counted(len(claims), "precise claim"),
+        listed(counts),
+    )
+    legend = words("Here {}.", joined(meanings, "; ")) if meanings else ()
+    rows = [[s.label, _standing(s), _failures(s)] for s in found]
+    table = Table(["Statement", "Standing", "Fails under"], rows, "ppp")
+    if not any(row[2] for row in rows):
+        table = Table(table.header[:2], [row[:2] for row in rows], "pp")
+    return [Paragraph(joined([opening, legend])), table]
+
+
+def _standing(statement: Statement) -> Text:
+    if statement.standing == "fails" and len(statement.claims) == 1:
+        return Styled("Fails", "strong")
+    wording = STANDINGS.get(statement.standing or "", "Computed")
+    return Styled(wording, "strong") if statement.standing == "fails" else wording
+
+
+def _failures(statement: Statement) -> Words:
+    failed = (claim for claim in statement.claims if claim["verdict"] == "refuted")
+    return joined(dict.fromkeys(claim["reading"] or claim["id"] for claim in failed), "; ")
+
+
+def _common_definitions(checks: Iterable[Record]) -> list[Text]:
+    """Each name's most frequent definition, if more than one claim has it."""
+    tally = Counter(
+        definition
+        for record in checks
+        for definition in own_definitions(check.claim_of(record), False)
+        if isinstance(definition, Node)
+    )
+    chosen: dict[Node, Node] = {}
+    for definition, count in tally.most_common():
+        if count > 1:
+            chosen.setdefault(children(definition)[0], definition)
+    return [definition for definition in tally if definition in chosen.values()]
+
+
+def _section(statement: Statement, common: Sequence[Text], shown: set[str]) -> list[Block]:
+    """`shown` gathers the results already proved in the report."""
+    blocks: list[Block] = []
+    derived = [claim for claim in statement.claims if claim["command"] == "derive"]
+    if len(derived) > 1:
+        blocks += derive.overview(derived)
+    for claim in statement.claims:
+        blocks += _claim(claim, common, shown)
+        if claim["cited"]:
+            blocks.append(
+                say("Cited from {}, and not proved again here.", claim["cited"].rstrip("."))
+            )
+        if claim["note"] and not (len(derived) > 1 and claim["command"] == "derive"):
+            blocks.append(say("{} {}", Styled("Note.", "faint"), claim["note"]))
+    figures = [block for block in blocks if isinstance(block, Figure)]
+    return [block for block in blocks if not any(block is other for other in figures[1:])]
+
+
+def _claim(record: Record, common: Sequence[Text], shown: set[str]) -> list[Block]:
+    title = record["reading"] and f"reading: {record['reading']}"
+    if not _about_rankings(record):
+        return _nested(views.derivation(record), record)
+    if record["command"] == "derive":
+        return derive.result(record)
+    own = [x for x in own_definitions(check.claim_of(record), True) if x not in common]
+    blocks = check.result(record, title, letting(own), shown)
+    if record["repair"]:
+        shown.add(record["repair"]["result"]["seal"])
+    return blocks
+
+
+def _nested(blocks: Sequence[Block], record: Record) -> list[Block]:
+    """Another command's derivation, under a heading of its own."""
+    heading = record["id"] + f" (reading: {record['reading']})" * bool(record["reading"])
+    inner = [replace(b, level=4) if isinstance(b, Heading) else b for b in blocks]
+    return [Heading(heading, 3), *inner]

@@ -1,0 +1,188 @@
+"""The side conditions of a proof rule, each with its range and the reason that it holds."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from string import ascii_lowercase
+
+from symtransfer.exact.derivative import NotSmooth
+from symtransfer.exact.quotient import ONE
+from symtransfer.exact.signs.discount import formula_of
+from symtransfer.kernel.finding import Record
+from symtransfer.language.parser import parse
+from symtransfer.language.printer import show
+from symtransfer.language.tree import Compare, Name, Node, Num, children
+from symtransfer.report.derivations.prose import Words, capitalised, joined, listed, say, words
+from symtransfer.report.derivations.setting import discount_equation
+from symtransfer.report.derivations.statement import between
+from symtransfer.report.derivations.tidying import tidied
+from symtransfer.report.document import Block, Display, Math, Styled
+
+SHAPES = ("positive", "decreasing", "increasing", "convex", "concave")
+
+# What each condition says, by its role. T and S are the target and the source; C is the constant.
+_ROLES: Mapping[str, str] = {
+    "cell": "no cell costs T more than C times what it costs S",
+    "row": "no prefix of a row costs T more than C times what it costs S",
+    "prefix": "no weight of T is more than C times that of S",
+    "uniform": "every cell costs S the same",
+    "first-column": "no cell costs T more than the first in its row",
+    "column-falls": "the cost to T does not rise down the first column",
+    "constant": "the constant is large enough",
+    "constant-sign": "the constant is not negative",
+    "source-sign": "no cost to S is negative",
+    "target-sign": "no cost to T is negative",
+    "row-positive": "a full row costs S something",
+    "ratio-rises": "the ratio of the cost to T to the cost to S does not fall along a row",
+    "level": "the bound holds on every block of full columns",
+    "first-row": "only the first row costs T anything",
+    "corner": "the corner cell has a positive cost",
+    "falls-slower": "along a row, the cost to S falls no faster than the cost to T",
+    "diagonal": "the cost to T does not fall as a cell slides outwards",
+    "by-rank": "the cost depends on the rank alone",
+    "exchange": "the bound holds for every single exchange",
+    "reversed": "the bound holds on the reversed ranking",
+    "barred": "each term is either harmless or ruled out by the hypothesis",
+    "hypothesis-sign": "no cost in the hypothesis is negative",
+    "hypothesis-baseline": "the hypothesis has no room on the ideal order",
+    "baseline": "the statement holds on the ideal order",
+    "larger": "the stated constant is at least this one",
+    "sizes": "the ranking plays no part",
+    "one-positive": "there is one positive",
+    "one-negative": "there is one negative",
+    "each-ranking": "the statement holds for each such ranking",
+}
+_NO_SOURCE = "no term for T is positive"
+_NO_TARGET = "no term for S is negative"
+_REVERSED = "every cell costs T at least C times what it costs S"
+
+# The prover's methods that a reader could not guess, the weightiest first.
+_METHODS: Mapping[str, str] = {
+    "mean value": "by the mean value theorem",
+    "derivative": "by the sign of a derivative and the value at the boundary",
+    "induction": "by induction",
+    "roots": "as the difference has no root in this range",
+    "powers": "on raising both sides to a power",
+    "coefficients": "as the difference has coefficients of one sign once each variable starts at 0",
+    "bounds": "by elementary bounds on each term",
+    "intervals": "by interval arithmetic",
+    "hypothesis": "by the hypothesis",
+}
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """The conditions worth writing out, lettered in order. `names` has T, S and C, if present."""
+
+    shown: Sequence[Record]
+    rule: str
+    model: str
+    names: Mapping[str, Node]
+
+    def cite(self, *roles: str) -> Words:
+        """`by (a) and (c)`, or the first role in words if none of them is written out."""
+        marks = [_mark(at) for at, each in enumerate(self.shown) if each["role"] in roles]
+        return words("by {}", listed(marks)) if marks else words("as {}", self._role(roles[0]))
+
+    def blocks(self) -> list[Block]:
+        blocks: list[Block] = []
+        for at, condition in enumerate(self.shown):
+            spans = [between(parse(a), Name(x), parse(b)) for x, a, b in condition["over"]]
+            limits = listed([*spans, *(tidied(text, self.model) for text in condition["given"])])
+            claim = tidied(condition["claim"], self.model, cancel=True)
+            clauses = joined([because(condition["reason"]), limits and ("for ", *limits)], ", ")
+            mark = (Styled(_mark(at), "faint"), " ") if self.names else ()
+            role = capitalised(self._role(condition["role"]))
+            lead = words("{}. {},", role, capitalised(clauses)) if clauses else (*role, ":")
+            blocks += [say("{}{}", mark, lead), Display(claim, ".")]
+        return blocks
+
+    def _role(self, role: str) -> Words:
+        template = _ROLES.get(role, "the following holds")
+        if role in ("cell", "row", "prefix"):
+            template = template if "S" in self.names else _NO_SOURCE
+            template = template if "T" in self.names else _NO_TARGET
+            template = _REVERSED if self.rule == "worst order" else template
+        if self.names.get("C") == ONE:
+            template = template.replace("C times ", "")
+        pieces = re.split(r"\b([TSC])\b", template)
+        return tuple(
+            self.names.get(x, "the other side") if k % 2 else x for k, x in enumerate(pieces)
+        )
+
+
+def worth_showing(part: Record, model: str, known: Iterable[str]) -> list[Record]:
+    """A condition is left out if it is `known` already, or plain at sight."""
+    seen, shown = set(known), []
+    for condition in part["conditions"]:
+        plain = _is_plain(tidied(condition["claim"], model))
+        if condition["role"] == "constant-sign" and not because(condition["reason"]):
+            plain = True
+        if condition["claim"] not in seen and not plain:
+            shown.append(condition)
+        seen.add(condition["claim"])
+    return shown
+
+
+def _mark(at: int) -> str:
+    return f"({ascii_lowercase[at % 26] * (at // 26 + 1)})"
+
+
+def _is_plain(claim: Node) -> bool:
+    if not isinstance(claim, Compare):
+        return False
+    return claim.left == claim.right or all(isinstance(side, Num) for side in children(claim))
+
+
+def because(reason: Record) -> Words:
+    """Why a condition holds. It is empty where the formula speaks for itself."""
+    clauses: list[Words] = []
+    if shapes := [shape for shape in SHAPES if shape in reason["discount"]]:
+        clauses.append(words("since $w$ is {}", listed(shapes)))
+    if "formula" in reason["discount"]:
+        clauses.append(words("from the formula for $w$"))
+    clauses += [(text,) for method, text in _METHODS.items() if method in reason["methods"]][:2]
+    return listed(clauses, ", and ")
+
+
+def reasons(data: object) -> Iterable[Record]:
+    """Every reason anywhere in a record."""
+    if isinstance(data, dict):
+        if data.keys() == {"methods", "discount"}:
+            yield data
+        for key, value in data.items():
+            yield from reasons(value) if key != "certificate" else ()
+    elif isinstance(data, list) and data and isinstance(data[0], dict):
+        for item in data:
+            yield from reasons(item)
+
+
+def discount_step(discount: str, records: Iterable[Record]) -> list[Block]:
+    """The last step: the discount has the shape that the proofs asked of it."""
+    used = {fact for reason in reasons(list(records)) for fact in reason["discount"]}
+    if not (shapes := [shape for shape in SHAPES if shape in used]):
+        return []
+    lead = words(
+        "The proofs used that $w$ is {} for $r >= 1$, which is true of {}",
+        listed(shapes),
+        discount_equation(discount),
+    )
+    order = 2 if used & {"convex", "concave"} else 1
+    try:
+        slopes = [
+            tidied(show(formula_of(parse(discount), k)), cancel=True) for k in range(1, order + 1)
+        ]
+    except NotSmooth:
+        return [say("{}.", lead)]
+    signs = (
+        (r" \le 0" if "decreasing" in used else r" \ge 0" * ("increasing" in used)),
+        (r" \ge 0" if "convex" in used else r" \le 0"),
+    )
+    parts = [
+        part
+        for k, slope in enumerate(slopes)
+        for part in (r",\qquad ", Name("w"), f"{chr(39) * (k + 1)}(r) = ", slope, signs[k])
+    ]
+    general = "formula" not in used and "Nothing else about the discount was used."
+    closing = [say("{}", general)] if general else []
+    return [say("{}:", lead), Display(Math(*parts[1:]), "."), *closing]

@@ -1,0 +1,119 @@
+"""A transfer constant in closed form: each piece as a proposition or a conjecture."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from symtransfer.kernel.finding import Record
+from symtransfer.kernel.rankings.shapes import Pair
+from symtransfer.language.parser import parse
+from symtransfer.language.tree import Compare, Name, Node, call, map_children
+from symtransfer.report.derivations.preliminaries import CELL_LEMMA, POS, total
+from symtransfer.report.derivations.proofs import proof
+from symtransfer.report.derivations.prose import Words, equals, listed, run_on, runs, say, words
+from symtransfer.report.derivations.setting import side_by_side
+from symtransfer.report.derivations.statement import conditions_of
+from symtransfer.report.derivations.tidying import tidied
+from symtransfer.report.document import Block, Chain, Display, Environment, Math, Step
+
+SYMBOLS = {"stepwise": Name("C_step"), "sharp": Name("C_sharp")}
+
+
+def pieces(record: Record, name: str, pair: Pair) -> Iterator[Block]:
+    """`name` is "stepwise" or "sharp"."""
+    for piece in record[name]["pieces"]:
+        proved = piece["status"] == "proved"
+        title = words("{} constant, {} to {}", name, pair.source, pair.target)
+        statement = _statement(record, name, piece, pair)
+        yield Environment("Proposition" if proved else "Conjecture", statement, title)
+        extremes = [block for each in piece["extremes"] for block in _extreme(each, pair)]
+        if not proved:
+            caveat = say(
+                "The formula agrees with the exact constant at the sizes that were tried. No rule "
+                "proves it for every size."
+            )
+            yield from run_on([*extremes, caveat])
+        elif piece["formula"] == "inf":
+            yield Environment("Proof", extremes)
+        else:
+            yield Environment(
+                "Proof", run_on([*_upper_bound(name, piece, pair), *_attained(name, extremes)])
+            )
+
+
+def _statement(record: Record, name: str, piece: Record, pair: Pair) -> list[Block]:
+    given = listed([*conditions_of(pair.general().claim), *map(parse, piece["where"])])
+    scope = words(" with {}", given) if given else ()
+    source, target = (call("regret", metric) for metric in pair.metrics)
+    if piece["formula"] == "inf":
+        bound = Compare("<=", target, Name("C") * source)
+        if name == "sharp":
+            return [say("At every size{}, no finite $C$ gives {} on all rankings.", scope, bound)]
+        return [
+            say("At every size{}, no finite constant bounds the ratio of the cells' costs.", scope)
+        ]
+    symbol, formula = SYMBOLS[name], tidied(piece["formula"])
+    short = _in_steps(formula, record["stepwise"]) if name == "stepwise" else formula
+    value = (
+        Math(symbol, " = ", short)
+        if short == formula
+        else Math(symbol, " = ", short, " = ", formula)
+    )
+    bound = Compare("<=", target, symbol * source)
+    least = "every cell" if name == "stepwise" else "every ranking"
+    return [
+        say("For every ranking{},", scope),
+        Display(Math(bound, r",\qquad ", *value.parts), "."),
+        say("No smaller constant serves for {}.", least),
+    ]
+
+
+def _in_steps(node: Node, stepwise: Record) -> Node:
+    """With Δmax and Δmin in place of their formulas."""
+    for key in ("delta_max", "delta_min"):
+        if (text := stepwise.get(key, {}).get("formula")) and node == parse(text):
+            return Name(key)
+    return map_children(node, lambda child: _in_steps(child, stepwise))
+
+
+def _upper_bound(name: str, piece: Record, pair: Pair) -> list[Block]:
+    symbol = SYMBOLS[name]
+    if piece["proof"]:
+        named = {**pair.claim.definitions, symbol.id: parse(piece["formula"])}
+        return proof(piece["proof"], replace(pair.claim, definitions=named))
+    i, j = Name("i"), Name("j")
+    source, target = (call("c_", metric, i, j) for metric in pair.metrics)
+    totals = [total(total(cost, j, 1, call("d_", i)), i, 1, POS) for cost in (source, target)]
+    steps = [
+        Step("==", totals[1], f"by {CELL_LEMMA}"),
+        Step("<=", symbol * totals[0], "cell by cell"),
+        Step("<=", symbol * call("regret", pair.source), f"by {CELL_LEMMA}"),
+    ]
+    each = Compare("<=", target, symbol * source)
+    return [
+        say("No cost is negative, and {} in every cell. Hence", each),
+        Chain(call("regret", pair.target), steps, "."),
+    ]
+
+
+def _attained(name: str, extremes: list[Block]) -> list[Block]:
+    if not extremes:
+        return []
+    ratio = "The ratio of the two" if len(extremes) == 2 else "The greatest of these ratios"
+    return [*extremes, say("{} is {}.", ratio, SYMBOLS[name])]
+
+
+def _extreme(extreme: Record, pair: Pair) -> list[Block]:
+    lead: Words
+    if "cell" in extreme:
+        row, column = map(parse, extreme["cell"])
+        sides = [call("c_", metric, row, column) for metric in pair.metrics]
+        lead = words("The cell {} has", Math("(", row, ", ", column, ")"))
+    else:
+        sides = [call("regret", metric) for metric in pair.metrics]
+        family = runs([(label, parse(count)) for label, count in extreme["runs"]])
+        lead = words("The ranking {} has", family)
+    values = (tidied(extreme[key]) for key in ("source", "target"))
+    return [
+        say("{}", lead),
+        *side_by_side([equals(*each) for each in zip(sides, values, strict=True)]),
+    ]

@@ -1,0 +1,65 @@
+"""A claim about rankings as a sentence with its quantifiers and hypotheses."""
+
+from symtransfer.language.claim import Claim
+from symtransfer.language.definitions import limits_or_formula
+from symtransfer.language.parser import parse
+from symtransfer.language.tree import Compare, Logic, Name, Node, conjuncts
+from symtransfer.report.derivations.prose import equals, listed, say, words
+from symtransfer.report.document import Block, Display
+
+_CASES = {
+    "labels": "ranking",
+    "graded": "ranking of graded relevances",
+    "bernoulli": "ranking of Bernoulli labels",
+    "permutations": "permutation",
+}
+
+
+def statement(claim: Claim) -> list[Block]:
+    context = claim.context
+    sizes = _sizes(claim)
+    cases = words("{}", _CASES[context.model]) + (words(" with {}", listed(sizes)) if sizes else ())
+    if ranges := _ranges(claim):
+        noun = ("integers" if ranges[1:] else "an integer") if context.exists else "all integers"
+        cases += words(" and {} {}", noun, listed(ranges))
+    hypotheses = listed(_hypotheses(claim))
+    if context.exists:
+        cases += words(", with {},", hypotheses) if hypotheses else ()
+        lead = say("There is a {} for which", cases)
+    elif hypotheses:
+        lead = say("For every {}, if {}, then", cases, hypotheses)
+    else:
+        lead = say("For every {},", cases)
+    return [lead, Display(claim.written, ".")]
+
+
+def formulas(claim: Claim) -> list[Node]:
+    """Everything in the claim that a reader will need defined."""
+    return [claim.statement, *claim.hypotheses, *claim.definitions.values(), *claim.gains.values()]
+
+
+def conditions_of(claim: Claim) -> list[Node]:
+    """All that narrows the claim: fixed sizes, ranges and hypotheses."""
+    return [*_sizes(claim), *_ranges(claim), *_hypotheses(claim)]
+
+
+def _sizes(claim: Claim) -> list[Node]:
+    fixed = {"pos": claim.context.pos, "neg": claim.context.neg}
+    return [equals(name, size) for name, size in fixed.items() if size]
+
+
+def _hypotheses(claim: Claim) -> list[Node]:
+    return [part for text in claim.context.where for part in conjuncts(parse(text))]
+
+
+def _ranges(claim: Claim) -> list[Node]:
+    written = {parse(name): limits_or_formula(text) for name, text in claim.context.let}
+    return [
+        between(parse(low), name, parse(high))
+        for name in (Name(r.name) for r in claim.ranges)
+        for low, high in [written[name]]
+    ]
+
+
+def between(low: Node, middle: Node, high: Node) -> Node:
+    return Logic("and", (Compare("<=", low, middle), Compare("<=", middle, high)))

@@ -1,0 +1,76 @@
+"""A checked formula in the form that an author would give it. Its value is never changed."""
+
+from functools import lru_cache, reduce
+from operator import mul
+
+from symtransfer.exact.quotient import ONE, ZERO, TooHard, expanded, normal
+from symtransfer.language.parser import parse
+from symtransfer.language.tree import (
+    Call,
+    Choice,
+    Compare,
+    Logic,
+    Name,
+    Neg,
+    Node,
+    Num,
+    Op,
+    Sum,
+    map_children,
+    walk,
+)
+
+_FIRST_FACTORS = (Name("n"), Name("pos"), Name("neg"))
+
+
+@lru_cache(maxsize=4096)
+def tidied(text: str, model: str = "labels", cancel: bool = False) -> Node:
+    """With `cancel`, each side of a comparison is put in lowest terms if that is shorter."""
+    node = _cleaned(parse(text), model)
+    return _cleaned(_cancelled(node), model) if cancel else node
+
+
+def _cancelled(node: Node) -> Node:
+    if isinstance(node, Compare | Logic):
+        return map_children(node, _cancelled)
+    try:
+        return min(node, normal(node), key=lambda form: sum(1 for _ in walk(form)))
+    except TooHard:
+        return node
+
+
+def _cleaned(node: Node, model: str) -> Node:
+    node = map_children(node, lambda child: _cleaned(child, model))
+    match node:
+        case Neg(Neg(same)):
+            return same
+        case Op("*", one, same) | Op("*" | "/", same, one) if one == ONE:
+            return same
+        case Op("+" | "-", same, zero) | Op("+", zero, same) if zero == ZERO:
+            return same
+        case Choice(same, Compare("==", left, right), _) if left == right:
+            return same
+        case Op("*"):
+            return reduce(mul, sorted(_factors(node), key=_place))
+        case Sum(Call("w", (Name(rank),)), index, low, Name("pos")) if model == "labels":
+            return Name("idcg") if (rank, low) == (index, ONE) else node
+        case Op(
+            "-", Choice(a, Compare("<=", x, k), zero), Choice(b, Compare("<=", y, same), other)
+        ):
+            # A step function changes at one place.
+            if (a, k, zero, other) == (b, same, ZERO, ZERO) and expanded(y - x) == ONE:
+                return Choice(a, Compare("==", x, k), ZERO)
+    return node
+
+
+def _factors(node: Node) -> list[Node]:
+    if isinstance(node, Op) and node.op == "*":
+        return _factors(node.left) + _factors(node.right)
+    return [node]
+
+
+def _place(factor: Node) -> int:
+    """Numbers, then the sizes, then the rest as they came."""
+    if isinstance(factor, Num | Neg):
+        return 0
+    return 1 + (*_FIRST_FACTORS, factor).index(factor)
