@@ -118,8 +118,8 @@ def _hook(x: Symbols) -> Argument:
     i, j, m = (x.indices[letter] for letter in "ijm")
     outer = total(x.t(i, 1), i, 1, POS) + total(x.t(POS, j), j, 2, NEG)
     lead = words(
-        "If {} cells of the diagram lie on the diagonal {}, it is a union of {} hooks. Each slides, "
-        "cell by cell, into the outer hook: the first column with the last row.",
+        "If {} cells of the diagram lie on the diagonal {}, it is a union of {} hooks. Each "
+        "slides, cell by cell, into the outer hook: the first column with the last row.",
         m,
         Math(i + j, " = ", POS + 1),
         m,
@@ -180,8 +180,8 @@ ARGUMENTS: Mapping[str, Callable[[Symbols], Argument]] = {
 CONCLUSIONS: Mapping[str, str] = {
     "ideal order": "Every diagram but the empty one holds the corner cell, whose cost is positive. "
     "So the ranking is the ideal one, on which the statement holds.",
-    "worst order": "Each cell therefore takes from the margin between the two sides, which is least "
-    "on the reversed ranking; and there the statement holds.",
+    "worst order": "Each cell therefore takes from the margin between the two sides, which is "
+    "least on the reversed ranking; and there the statement holds.",
 }
 OPENINGS: Mapping[str, str] = {
     "sizes": "",

@@ -181,6 +181,9 @@ def _repair(record: Record, shown: Collection[str]) -> list[Block]:
         sizes(case),
     )
     if found["seal"] in shown:
-        blocks = [say("{}. As proved above,", lead), Display(parse(found["claim"]), ".")]
+        blocks: list[Block] = [
+            say("{}. As proved above,", lead),
+            Display(parse(found["claim"]), "."),
+        ]
         return in_model(blocks, record["context"]["model"])
     return [say("{}.", lead), *result(found, f"with the {repair['kind']} constant")]

@@ -124,7 +124,8 @@ def _steps(record: Record, pair: Pair) -> list[Block]:
     ]
     blocks: list[Block] = [
         say(
-            "In the cell {} the $i$-th positive falls one place from rank $r = i + j - 1$, which costs",
+            "In the cell {} the $i$-th positive falls one place from rank "
+            "$r = i + j - 1$, which costs",
             Math("(i, j)"),
         ),
         *side_by_side(costs),
@@ -182,7 +183,7 @@ def _values(record: Record) -> list[Block]:
         for key, value in known.items()
         for part in (r",\qquad ", *valued(_QUANTITIES[key], None, value, 6).parts)
     ]
-    blocks = [
+    blocks: list[Block] = [
         say("With {},", sizes(record["context"] | {"let": {}})),
         Display(Math(*parts[1:]), "."),
     ]
@@ -202,7 +203,7 @@ def _family(witness: Record) -> Math:
 
 
 def _examples(record: Record) -> list[Block]:
-    rows = [
+    rows: list[list[Text]] = [
         [sizes(each), number(each["value"], 6), _family(each["witness"])]
         for each in record["sharp"]["examples"]
     ]

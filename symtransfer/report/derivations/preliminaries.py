@@ -26,7 +26,7 @@ def _cells() -> list[Block]:
     loss = call("g_", metric, i, i + j - 1) - call("g_", metric, i, i + j)
     regret = total(total(cost, j, 1, shift), i, 1, POS)
     rising = Math(r"0 \le d_1 \le \dots \le ", call("d_", POS), r" \le ", NEG)
-    body = [
+    body: list[Block] = [
         say(
             "Let {} count the negatives above the $i$-th positive, so that {}. The diagram of the "
             "ranking is the set of cells {} with {}, one for each inverted pair. If $M$ is a "
@@ -54,7 +54,7 @@ def _cells() -> list[Block]:
 def _prefixes() -> list[Block]:
     metric, k, r = map(Name, "Mkr")
     deficit, weight = call("L_", k), call("c_", metric, k)
-    body = [
+    body: list[Block] = [
         say(
             "Let {}, which is never negative. If $M$ is a constant plus {}, then it falls short of "
             "its value on the ideal order by",

@@ -93,9 +93,12 @@ def _part(part: Record, metrics: Sequence[Record], claim: Claim) -> list[Block]:
     model, rule = claim.context.model, part["rule"]
     shown = worth_showing(part, model, (metric["best"]["claim"] for metric in metrics))
     if "source" not in part:
-        opening = [say("{}", OPENINGS[rule])] if OPENINGS.get(rule) else []
+        opening: list[Block] = [say("{}", OPENINGS[rule])] if OPENINGS.get(rule) else []
         shown = [x for x in shown if x["role"] not in ("one-positive", "one-negative")]
-        return opening + (Conditions(shown, rule, model, {}).blocks() or [say("The sides agree.")])
+        return [
+            *opening,
+            *(Conditions(shown, rule, model, {}).blocks() or [say("The sides agree.")]),
+        ]
     source, target = (_label(part[side], side, claim) for side in ("source", "target"))
     constant = tidied(part.get("through") or part["constant"], model)
     names = {"S": source, "T": target, "C": _constant_name(constant, claim)}
@@ -162,7 +165,8 @@ def _form(part: Record, metrics: Sequence[Record], x: Symbols, constant: Node) -
 def _replacement(old: Node, new: Node) -> Words:
     if old == Name("errors"):
         return words(
-            "Each positive below the cut adds between $2*delta$ and 1 to {}, so {} may stand for $errors$.",
+            "Each positive below the cut adds between $2*delta$ and 1 to {}, "
+            "so {} may stand for $errors$.",
             call("L_", Name("pos")),
             new * call("L_", Name("pos")),
         )
@@ -199,7 +203,8 @@ def _chain(
         sign = "positive" if part["strict"] else "not negative"
         blocks.append(
             say(
-                "Rearranged, the statement is this inequality with {} added on the right, and that is {}, {}.",
+                "Rearranged, the statement is this inequality with {} added on the right, "
+                "and that is {}, {}.",
                 slack,
                 sign,
                 x.conditions.cite("baseline"),

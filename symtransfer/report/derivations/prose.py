@@ -7,7 +7,16 @@ from itertools import groupby
 from symtransfer.kernel.finding import Record
 from symtransfer.language.parser import parse
 from symtransfer.language.tree import Compare, Name, Node, Num, as_node
-from symtransfer.report.document import Block, Heading, Inline, Math, Paragraph, Text, inlines
+from symtransfer.report.document import (
+    Block,
+    Heading,
+    Inline,
+    Math,
+    Paragraph,
+    Styled,
+    Text,
+    inlines,
+)
 from symtransfer.report.wording import MAX_ITEMS_SPELT, MAX_RUNS, decimal
 
 Words = tuple[Inline, ...]

@@ -57,7 +57,8 @@ _TERMS: Mapping[str, Words] = {
     "ideal": words("We write $ideal(M)$ for the best value of $M$ on any order of the items."),
     "classifier": words("For accuracy, the best value is that of the Bayes classifier."),
     "delta": words(
-        "The margin $delta$ is the least distance of a relevance from $1/2$; on labels $delta = 1/2$."
+        "The margin $delta$ is the least distance of a relevance from $1/2$; "
+        "on labels $delta = 1/2$."
     ),
     "errors": words("By $errors$ we mean the share of items on the wrong side of rank $pos$."),
     "eta": words("The label at rank $r$ is $eta(r)$."),
@@ -199,9 +200,9 @@ def metric_formula(metric: MetricRef, claim: Claim, model: str) -> Node:
 def own_definitions(claim: Claim, with_discount: bool) -> Iterator[Text]:
     """What the user's options define: names, metrics and, if it is wanted, the discount."""
     context = claim.context
-    ranges = {r.name for r in claim.ranges}
+    ranges = {Name(r.name) for r in claim.ranges}
     for name, text in context.let:
-        if (symbol := parse(name)) not in map(Name, ranges):
+        if (symbol := parse(name)) not in ranges:
             yield equals(symbol, parse(text))
     for name, gain in context.metric:
         if isinstance(gain, str):
