@@ -6,12 +6,14 @@ from symtransfer.exact.deadline import OutOfTime, time_limit
 from symtransfer.exact.real import Undecided
 from symtransfer.kernel.core import issue
 from symtransfer.kernel.finding import Record, Rejected
+from symtransfer.kernel.losses.cases import Case
 from symtransfer.kernel.losses.model import Statement, read_hint, read_statement
 from symtransfer.language.context import Context
 from symtransfer.language.printer import show
 from symtransfer.search.effort import Effort
 from symtransfer.surrogates.hunt import Hunt, hunt
 from symtransfer.surrogates.proofs import find_proof
+from symtransfer.surrogates.suggestions import suggested_case
 
 
 @dataclass
@@ -28,13 +30,15 @@ class Progress:
 def distribution_record(
     claim_text: str, context: Context, effort: Effort, hint: str | None = None
 ) -> Record:
-    """A hint is an identity for the kernel to check. If it fails, the result says why."""
+    """A hint is a case to try first, or an identity. If that fails, the result says why."""
     statement, progress = read_statement(claim_text, context), Progress()
-    if hint:
-        read_hint(hint, statement)
+    suggested = suggested_case(hint) if hint else None
+    identity = hint if hint and not suggested else None
+    if identity:
+        read_hint(identity, statement)
     try:
         with time_limit(effort.timeout):
-            _search(statement, hint or None, effort.method == "auto", progress)
+            _search(statement, identity, suggested, effort.method == "auto", progress)
     except OutOfTime:
         progress.stopped = "the time limit was reached"
     except KeyboardInterrupt:
@@ -42,13 +46,15 @@ def distribution_record(
     return _conclude(statement, context, progress)
 
 
-def _search(statement: Statement, hint: str | None, prove: bool, progress: Progress) -> None:
+def _search(
+    statement: Statement, hint: str | None, suggested: Case | None, prove: bool, progress: Progress
+) -> None:
     """The closed form of psi costs the most, so it waits until nothing else has decided."""
     if prove and hint:
         progress.proof, progress.unused_hint = _attempt(statement, hint, False)
     if prove and not progress.proof:
         progress.proof, progress.failure = _attempt(statement, None, False)
-    hunt(statement, progress.cases, proved=progress.proof is not None)
+    hunt(statement, progress.cases, progress.proof is not None, suggested)
     if prove and not (progress.proof or progress.cases.decisive):
         progress.proof, progress.failure = _attempt(statement, None, True)
 

@@ -56,11 +56,11 @@ class Hunt:
     doubts: list[str] = field(default_factory=list)
 
 
-def hunt(statement: Statement, found: Hunt, proved: bool) -> None:
+def hunt(statement: Statement, found: Hunt, proved: bool, suggested: Case | None) -> None:
     """Of a proved claim, seek only the nearest case. An undefined one raises `InputError`."""
     for values in members(statement.family)[: 1 if proved and not statement.hypotheses else None]:
         try:
-            _Search(statement, values, found).run(proved)
+            _Search(statement, values, found).run(proved, suggested)
         except Rejected as fault:
             found.doubts.append(str(fault))
         if found.decisive or (proved and found.nearest):
@@ -81,7 +81,11 @@ class _Search:
         require_meaning(self.member, self.analysis)
         self.loss = float_loss(self.analysis.profile)
 
-    def run(self, proved: bool) -> None:
+    def run(self, proved: bool, suggested: Case | None) -> None:
+        if suggested:
+            self._try(suggested)
+        if self.found.decisive:
+            return
         is_bound = isinstance(self.member.condition, Compare) and self.member.condition.op != "=="
         if self.member.quantities and (is_bound or not proved):
             self._try_all(self._cases(proved))

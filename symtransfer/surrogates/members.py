@@ -1,6 +1,6 @@
 """Simple values of a family's parameters that meet its conditions."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import cache
 from itertools import islice, pairwise, product
@@ -11,7 +11,7 @@ from symtransfer.kernel.losses.analysis import is_member
 from symtransfer.kernel.losses.model import Family
 from symtransfer.language.tree import Compare, Node, as_node, children, free_names, walk
 
-MAX_MEMBERS = 8
+MEMBERS_PER_PARAMETER = 8
 MAX_TRIALS = 4_000
 
 _USUAL = tuple(map(Fraction, ("2", "1", "1/2", "3", "3/2", "1/10", "10", "0", "-1", "-1/2")))
@@ -25,9 +25,17 @@ def members(family: Family) -> tuple[Mapping[str, Node], ...]:
     near += [(low + high) / 2 for low, high in pairwise(edges)]
     close = [edge + Fraction(side, 100) for edge in edges for side in (1, -1)]
     options = dict.fromkeys([*_USUAL[:3], *near, *close, *_USUAL])
-    trials = islice(product(map(as_node, options), repeat=len(family.parameters)), MAX_TRIALS)
+    trials = islice(_tuples([as_node(x) for x in options], len(family.parameters)), MAX_TRIALS)
     named = (dict(zip(family.parameters, values, strict=True)) for values in trials)
-    return tuple(islice((values for values in named if _belongs(family, values)), MAX_MEMBERS))
+    belonging = (values for values in named if _belongs(family, values))
+    return tuple(islice(belonging, MEMBERS_PER_PARAMETER * max(len(family.parameters), 1)))
+
+
+def _tuples(options: list[Node], size: int) -> Iterator[tuple[Node, ...]]:
+    """Those of the earliest options first."""
+    for count, last in enumerate(options if size else (), 1):
+        yield from (chosen for chosen in product(options[:count], repeat=size) if last in chosen)
+    yield from [()] * (size == 0)
 
 
 def _edges(family: Family) -> set[Fraction]:

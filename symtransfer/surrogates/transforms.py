@@ -94,7 +94,7 @@ def _reaches(loss: Loss, value: float) -> list[Fraction]:
     step = Fraction(10) ** (floor(log10(max(value, 1e-300))) - 2)
     near = Fraction(value).limit_denominator(100)
     exact = abs(near - value) < 1e-9 and isinstance(loss.exact(-near) - loss.exact(near), Fraction)
-    return [near] * exact + [(floor(value / step) + 1) * step]
+    return [near] * exact + [(floor(value / step + 1e-6) + 1) * step]
 
 
 def _stretches(profile: Profile) -> list[Stretch] | None:

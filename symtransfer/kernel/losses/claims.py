@@ -18,9 +18,9 @@ from symtransfer.kernel.losses.chain import (
 )
 from symtransfer.kernel.losses.consistency import describe
 from symtransfer.kernel.losses.coordinates import coordinates
-from symtransfer.kernel.losses.enclosure import Measured, enclose, holds
 from symtransfer.kernel.losses.fields import items, optional
 from symtransfer.kernel.losses.hints import check_hint
+from symtransfer.kernel.losses.intervals import Measured, enclose, holds
 from symtransfer.kernel.losses.model import (
     EH,
     Statement,

@@ -9,18 +9,21 @@ value as its limit. The same holds for its derivative, which gives the one-sided
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache, cached_property
 from itertools import pairwise, product
 
 from symtransfer.exact.derivative import derivative
-from symtransfer.exact.evaluate import RELATIONS, evaluate, truth
+from symtransfer.exact.evaluate import RELATIONS, Values, evaluate, truth
 from symtransfer.exact.inequality import Region, defined, prove
 from symtransfer.exact.quotient import TooHard, normal
-from symtransfer.exact.real import Number, Undecided, Undefined, as_integer, sign
+from symtransfer.exact.real import Number, Undecided, Undefined, as_integer, ball, sign
 from symtransfer.kernel.finding import Rejected, require
 from symtransfer.kernel.losses.fields import ELEMENTARY, is_elementary
 from symtransfer.kernel.losses.model import Family, T
+from symtransfer.language.errors import InputError
 from symtransfer.language.printer import show
 from symtransfer.language.tree import (
     Call,
@@ -38,6 +41,8 @@ from symtransfer.language.tree import (
 )
 
 MAX_BREAKPOINTS = 24
+
+_SAMPLES = tuple(map(Fraction, ("3/7", "1/997", "7/3", "1/11", "41", "1e-40", "-3/7", "-17/3")))
 
 
 def relation(left: Operand, op: str, right: Operand) -> Compare:
@@ -68,11 +73,33 @@ def region(family: Family, *conditions: Node, about: Node) -> Region:
 def shown(condition: Node, family: Family, *conditions: Node) -> bool:
     """Whether the condition is proved, and defined, for the whole family. False says nothing."""
     if free_names(condition):
-        return prove(condition, region(family, *conditions, about=condition)) is not None
+        where = region(family, *conditions, about=condition)
+        return not _fails_at_a_sample(condition, where) and prove(condition, where) is not None
     try:
         return truth(condition, {})
     except (Undefined, Undecided):
         return False
+
+
+@cache
+def _fails_at_a_sample(condition: Node, where: Region) -> bool:
+    """The prover is slow to give up, so a plainly false condition is not put to it."""
+    names = (*where.integers, *where.reals)
+    for start, stride in product(range(len(_SAMPLES)), range(3 if len(names) > 1 else 1)):
+        values = {x: _SAMPLES[(start + k * stride) % len(_SAMPLES)] for k, x in enumerate(names)}
+        with suppress(InputError, Undecided):
+            inside = not where.integers and all(_plainly(c, values) for c in where.conditions)
+            if inside and _plainly(condition, values) is False:
+                return True
+    return False
+
+
+def _plainly(condition: Node, values: Values) -> bool | None:
+    """The truth of a comparison, if one enclosure settles it."""
+    if not isinstance(condition, Compare):
+        return None
+    gap = ball(evaluate(condition.left - condition.right, values))
+    return RELATIONS[condition.op](1 if gap > 0 else -1, 0) if gap > 0 or gap < 0 else None
 
 
 @dataclass(frozen=True)

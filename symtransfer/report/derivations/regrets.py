@@ -1,0 +1,168 @@
+"""The parts of a derivation about a loss: the setting, a case, and a base inequality."""
+
+from symtransfer.kernel.finding import Record
+from symtransfer.language.parser import parse
+from symtransfer.language.tree import Compare, Name, Node, call
+from symtransfer.report.derivations.prose import Words, equals, listed, number, say, valued, words
+from symtransfer.report.document import Block, Display, Math, Paragraph
+from symtransfer.report.losses import (
+    MAX_POINTS_LISTED,
+    adjective,
+    conditions,
+    definition,
+    phi,
+    reason,
+)
+
+T = Name("t")
+
+
+def setting() -> list[Block]:
+    pair = r"\mathrm{E}\left[2 \eta(x) (1 - \eta(x')) \phi(f(x) - f(x'))\right]"
+    point = r"\mathrm{E}\left[\eta \phi(f) + (1 - \eta) \phi(-f)\right]"
+    risks = (call("risk", Name(name)) for name in ("pairwise", "pointwise"))
+    return [
+        say(
+            "A point $x$ is positive with probability {} and has the score {}. For independent "
+            "points and a loss {},",
+            *map(Math, (r"\eta(x)", "f(x)", r"\phi")),
+        ),
+        *(
+            Display(Math(name, " = ", formula), ending)
+            for name, formula, ending in zip(risks, (pair, point), ",.", strict=True)
+        ),
+        say(
+            "The rank risk and the error are the same with the 0-1 loss, in which a tie costs 1/2. "
+            "A shifted risk is taken at {}, for a $t$ that minimises the pointwise risk of {}. A "
+            "regret is a risk less its infimum over all scorers, which is called ideal. $EH$ is "
+            "the mean over pairs of the least conditional risk, and the $prior$ is {}. A "
+            "distribution is realizable if every $eta$ is 0 or 1.",
+            *map(Math, ("f - t", "f - t", r"\mathrm{E}\eta")),
+        ),
+    ]
+
+
+def opening(loss: Record) -> Words:
+    where = words(", where {}", conditions(loss)) if loss["conditions"] else ()
+    return words("Let {}{}.", definition(loss), where)
+
+
+def properties(record: Record) -> list[Block]:
+    """Each decided property with its reason, and then the witness against consistency."""
+    decided = [name for name in record["reasons"] if record[name] is not None]
+    blocks: list[Block] = [
+        say("The loss is {}, because {}.", adjective(record, name), reason(record, name))
+        for name in decided
+    ]
+    if case := record["witness"]:
+        blocks.append(
+            say(
+                "Take {}. Then {}, and no scorer has less, as exact multipliers show. Yet {}.",
+                points(case),
+                measured(call("risk", Name("pairwise")), case["risk"]),
+                measured(call("regret", Name("rank")), case["rank_regret"]),
+            )
+        )
+    return blocks
+
+
+def points(case: Record) -> Words:
+    size = len(case["mass"])
+
+    def row(key: str, symbol: str) -> Math:
+        items = (
+            case[key] if size <= MAX_POINTS_LISTED else [*case[key][:2], r"\dots", case[key][-1]]
+        )
+        inner = r",\allowbreak ".join(items)
+        return Math(f"{symbol} = " + (inner if size == 1 else f"({inner})"))
+
+    even = len(set(case["mass"])) == 1
+    masses = "equal mass" if even else words("masses {}", row("mass", "m"))
+    noun = ("one point",) if size == 1 else words("{} points of {}", str(size), masses)
+    return words("{}, with {} and {}", noun, row("eta", r"\eta"), row("scores", "f"))
+
+
+def measured(formula: Node, value: Record) -> Math:
+    if number(value["low"]) == number(value["high"]):
+        return valued(formula, value["formula"], value["low"])
+    low, high = number(value["low"]).parts, number(value["high"]).parts
+    return Math(*low, r" \le ", formula, r" \le ", *high)
+
+
+def base(term: Record, loss: Record) -> list[Block]:
+    """Why a base inequality holds for this loss, and the inequality."""
+    inequality = parse(term["base"])
+    assert isinstance(inequality, Compare)
+    return [Paragraph(_ground(term["lemma"], inequality, loss)), Display(inequality, ".")]
+
+
+def _ground(lemma: str, inequality: Compare, loss: Record) -> Words:
+    at_zero = equals(phi(0), parse(loss["at_zero"]))
+    match lemma:
+        case "margin":
+            return words("{} By the lemma on the transform,", _below_psi(inequality, loss))
+        case "pair-margin":
+            return words(
+                "{} {} By the lemma on the transform on pairs,",
+                link(loss),
+                _below_psi(inequality, loss),
+            )
+        case "estimate":
+            shape = "a quadratic" if loss["depth"] else "strongly proper under its link"
+            return words(
+                "The loss is {}, so its pointwise regret bounds the mean square distance from $eta$ "
+                "to the estimate that a score stands for. By the lemma on ranking by an estimate,",
+                shape,
+            )
+        case "quadratic":
+            depth = equals("D", parse(loss["depth"]))
+            return words(
+                "The loss is a quadratic with {}. By the lemma on quadratic losses,", depth
+            )
+        case "realizable":
+            return words(
+                "The loss has infimum {}, and is at least {} for $t <= 0$. By the lemma on "
+                "realizable distributions,",
+                parse(loss["infimum"]),
+                at_zero,
+            )
+        case "step":
+            limits = listed(parse(loss[key]) for key in ("step", "infimum"))
+            return words(
+                "The loss is a step between {}, with {}. By the lemma on steps,", limits, at_zero
+            )
+        case "minkowski":
+            return words("By Minkowski's inequality for the exponential loss,")
+    return words("For every distribution and scorer,")
+
+
+def link(loss: Record) -> Words:
+    rate = parse(loss["link"])
+    growth = call("exp", T if loss["link"] == "1" else rate * T)
+    return words("The loss has a logit link, since {}.", equals(phi(-T, 1), growth * phi(T, 1)))
+
+
+def _below_psi(inequality: Compare, loss: Record) -> Words:
+    """A bound with a root comes from the parabola, one without from the line."""
+    if inequality.op == ">=":
+        return words("Its transform has a closed form, from its conditional minimiser.")
+    if getattr(inequality.right, "function", "") != "sqrt":
+        point, slope = (parse(loss["line"][key]) for key in ("at", "constant"))
+        return words(
+            "At {} the loss has {} and {}, so {}.",
+            equals("t", point),
+            Math(r"V(t) \le 0"),
+            Math("O(t) = ", slope),
+            Math(r"\psi(\theta) \ge O(t) \theta"),
+        )
+    reach, constant = (parse(loss["parabola"][key]) for key in ("at", "constant"))
+    return words(
+        "With {}, the loss has {} for {}, as a certified enclosure shows, and {} at the end of that "
+        "interval. Taking $t$ with {} gives {}.",
+        equals("k", constant),
+        Math(r"O(t)^2 \ge 4k V(t)"),
+        Math(r"0 \le t \le ", reach),
+        Math(r"O(t) \ge 2k"),
+        Math(r"O(t) = 2k\theta"),
+        Math(r"\psi(\theta) \ge k\theta^2"),
+    )
