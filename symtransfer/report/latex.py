@@ -40,7 +40,7 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[a4paper,textwidth=450pt,vmargin=27mm]{geometry}
 \usepackage{amsmath,amssymb,amsthm,booktabs,longtable,xcolor}
 """
-_SETTINGS = r"\allowdisplaybreaks\tolerance=2000 \emergencystretch=8em"
+_SETTINGS = r"\allowdisplaybreaks[1]\tolerance=2000 \emergencystretch=8em"
 
 # What a fragment does if the host document lacks the package that a command comes from.
 _FALLBACKS = {

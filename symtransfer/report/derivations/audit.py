@@ -19,6 +19,7 @@ from symtransfer.report.derivations.setting import (
 )
 from symtransfer.report.document import (
     Block,
+    Environment,
     Fields,
     Figure,
     Heading,
@@ -60,8 +61,12 @@ def _report(paper: Record, found: Sequence[Statement]) -> list[Block]:
     common = _common_definitions(claim for verb, claim in rankings if verb is check)
     used = [(context_of(claim), verb.mentioned(claim)) for verb, claim in rankings]
     models = {model for verb, claim in rankings for model in verb.proved_in(claim)}
-    if rankings:
-        blocks += [Heading("Setting"), *setting(used), *letting(common), *preliminaries(models)]
+    definitions = [*setting(used), *letting(common), *preliminaries(models)]
+    if any(claim["context"]["model"] == "distribution" for claim in claims):
+        from symtransfer.report.derivations import regrets
+
+        definitions += regrets.setting()
+    blocks += headed("Setting", definitions, 1)
     blocks.append(Heading("The statements"))
     shown: set[str] = set()
     for statement in found:
@@ -149,7 +154,7 @@ def _section(statement: Statement, common: Sequence[Text], shown: set[str]) -> l
 def _claim(record: Record, common: Sequence[Text], shown: set[str]) -> list[Block]:
     title = record["reading"] and f"reading: {record['reading']}"
     if not _about_rankings(record):
-        return _nested(views.derivation(record), record)
+        return _nested(views.derivation(record), title)
     if record["command"] == "derive":
         return derive.result(record)
     own = [x for x in own_definitions(check.claim_of(record), True) if x not in common]
@@ -159,8 +164,11 @@ def _claim(record: Record, common: Sequence[Text], shown: set[str]) -> list[Bloc
     return blocks
 
 
-def _nested(blocks: Sequence[Block], record: Record) -> list[Block]:
-    """Another command's derivation, under a heading of its own."""
-    heading = record["id"] + f" (reading: {record['reading']})" * bool(record["reading"])
-    inner = [replace(b, level=4) if isinstance(b, Heading) else b for b in blocks]
-    return [Heading(heading, 3), *inner]
+def _nested(blocks: Sequence[Block], title: str) -> list[Block]:
+    """Another command's derivation without its headings, and with the reading on its statement."""
+    inner = [block for block in blocks if not isinstance(block, Heading)]
+    for at, block in enumerate(inner):
+        if isinstance(block, Environment) and block.kind != "Proof":
+            inner[at] = replace(block, title=joined([block.title, title], "; "))
+            break
+    return inner

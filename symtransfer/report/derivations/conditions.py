@@ -90,7 +90,11 @@ class Conditions:
             spans = [between(parse(a), Name(x), parse(b)) for x, a, b in condition["over"]]
             limits = listed([*spans, *(tidied(text, self.model) for text in condition["given"])])
             claim = tidied(condition["claim"], self.model, cancel=True)
-            clauses = joined([because(condition["reason"]), limits and ("for ", *limits)], ", ")
+            why = because(condition["reason"])
+            if isinstance(claim, Compare) and claim.left == claim.right:
+                written = children(tidied(condition["claim"], self.model))
+                claim, why = Compare("==", *written), ()
+            clauses = joined([why, limits and ("for ", *limits)], ", ")
             mark = (Styled(_mark(at), "faint"), " ") if self.names else ()
             role = capitalised(self._role(condition["role"]))
             lead = words("{}. {},", role, capitalised(clauses)) if clauses else (*role, ":")

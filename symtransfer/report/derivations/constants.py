@@ -59,11 +59,11 @@ def _statement(record: Record, name: str, piece: Record, pair: Pair) -> list[Blo
         else Math(symbol, " = ", short, " = ", formula)
     )
     bound = Compare("<=", target, symbol * source)
-    least = "every cell" if name == "stepwise" else "every ranking"
+    least = "holds in every cell" if name == "stepwise" else "will do"
     return [
         say("For every ranking{},", scope),
         Display(Math(bound, r",\qquad ", *value.parts), "."),
-        say("No smaller constant serves for {}.", least),
+        say("At each size, no smaller constant {}.", least),
     ]
 
 

@@ -49,7 +49,7 @@ def derivation(record: Record) -> list[Block]:
         *result(record),
         *_agreement(record["agreement"]),
         *headed("Values", _values(record)),
-        *headed("Orders", _orders(record["orders"])),
+        *headed("Orders", _orders(record)),
         *headed("The discount", discount_step(pair.claim.context.discount, [record])),
     ]
 
@@ -210,7 +210,8 @@ def _examples(record: Record) -> list[Block]:
     return [Table(["Sizes", "Sharp constant", "Extremal ranking"], rows, "lrl")] if rows else []
 
 
-def _orders(orders: Record) -> list[Block]:
+def _orders(record: Record) -> list[Block]:
+    orders = record["orders"]
     rows = [
         [symbol, *(_leading(leading.get(key)) for leading in orders.values())]
         for key, symbol in _QUANTITIES.items()
@@ -219,4 +220,6 @@ def _orders(orders: Record) -> list[Block]:
     if not rows:
         return []
     lead = say("As $n$ grows, each quantity is asymptotic to the following leading term.")
+    if doubtful := [x for key, x in SYMBOLS.items() if record[key]["status"] == "conjectured"]:
+        lead = say("{} For {} this rests on the conjecture.", lead.text, listed(doubtful))
     return [lead, Table(["", *map(parse, orders)], rows, "l" * (len(orders) + 1))]

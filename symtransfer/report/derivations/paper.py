@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from symtransfer.kernel.finding import Record
+from symtransfer.language.parser import parse
 from symtransfer.report import views
-from symtransfer.report.document import Block, Heading
+from symtransfer.report.derivations.prose import words
+from symtransfer.report.document import Block, Heading, Text
 from symtransfer.report.lemmas import lemmas
 
 _TITLES = {
     "rate": "An asymptotic rate",
     "loss": "A surrogate loss",
-    "derive": "Regret transfer",
-    "curve": "A transfer function",
 }
 _OF_A_CHECK = {
     "proved": "A claim and its proof",
@@ -33,10 +33,13 @@ def document(record: Record) -> list[Block]:
     return [Heading(_title(record), 0), *blocks]
 
 
-def _title(record: Record) -> str:
+def _title(record: Record) -> Text:
     if record["command"] == "audit":
         first, *others = record["papers"]
         return f"Audit of {len(others) + 1} papers" if others else f"Audit of “{first['title']}”"
+    if record["command"] in ("derive", "curve"):
+        subject = "Regret transfer" if record["command"] == "derive" else "The transfer function"
+        return words("{} from {} to {}", subject, *map(parse, record["claim"].split("->")))
     if record["command"] == "check":
         return _OF_A_CHECK[record["verdict"]]
     return _TITLES.get(record["command"], record["command"].capitalize())

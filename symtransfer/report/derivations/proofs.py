@@ -105,7 +105,8 @@ def _part(part: Record, metrics: Sequence[Record], claim: Claim) -> list[Block]:
     present = {letter: name for letter, name in names.items() if name}
     conditions = Conditions(shown, rule, model, present)
     symbols = Symbols(source, target, present["C"], _indices(part, claim), conditions)
-    blocks = [*_form(part, metrics, symbols, constant), *conditions.blocks()]
+    defined = symbols.constant in (constant, *map(Name, claim.definitions))
+    blocks = [*_form(part, metrics, symbols, None if defined else constant), *conditions.blocks()]
     hypothesis = _hypothesis(part["premise"], metrics, model) if "premise" in part else ()
     if rule not in ARGUMENTS:
         ending = CONCLUSIONS.get(rule, f"The statement follows by the {rule} rule.")
@@ -137,7 +138,9 @@ def _is_regret(side: Record, metrics: Sequence[Record]) -> bool:
     )
 
 
-def _form(part: Record, metrics: Sequence[Record], x: Symbols, constant: Node) -> Iterator[Block]:
+def _form(
+    part: Record, metrics: Sequence[Record], x: Symbols, constant: Node | None
+) -> Iterator[Block]:
     """The costs and the constant that the rule works with, where they are new."""
     model = x.conditions.model
     sentences: list[Text] = [
@@ -151,7 +154,7 @@ def _form(part: Record, metrics: Sequence[Record], x: Symbols, constant: Node) -
         and (side["name"], side["cost"]) not in listed_already
         and part["rule"] != "ideal order"
     ]
-    if x.source and x.constant != constant:
+    if x.source and constant:
         equations.append(equals(x.constant, constant))
     if "through" in part:
         sentences.append("It is enough to prove the bound with a smaller constant.")

@@ -16,6 +16,7 @@ from symtransfer.language.tree import (
     Num,
     Op,
     Sum,
+    free_names,
     map_children,
     walk,
 )
@@ -70,7 +71,9 @@ def _factors(node: Node) -> list[Node]:
 
 
 def _place(factor: Node) -> int:
-    """Numbers, then the sizes, then the rest as they came."""
+    """Numbers, other constants, then the sizes, then the rest as they came."""
     if isinstance(factor, Num | Neg):
         return 0
-    return 1 + (*_FIRST_FACTORS, factor).index(factor)
+    if not free_names(factor) and all(getattr(x, "function", "") != "w" for x in walk(factor)):
+        return 1
+    return 2 + (*_FIRST_FACTORS, factor).index(factor)

@@ -204,7 +204,7 @@ def _quotient(top: list[Node], bottom: list[Node], style: Style, alone: bool) ->
             return solid(rf"\frac{{{above.tex}}}{{{below.tex}}}", width, 3)
     style = replace(style, display=False)
     above, below = _factors(top, style), _whole(bottom, style)
-    if _is_open(top[-1]) or _is_bare_log(top[-1]):
+    if _is_open(top[-1]) or (_is_bare_log(top[-1]) and not _is_bare_log(bottom[0])):
         above = _grouped(above)
     divisor = _plain(bottom[0])
     power = isinstance(divisor, Op) and divisor.op == "^"

@@ -7,7 +7,15 @@ from symtransfer.language.tree import Node
 from symtransfer.report.document import Inline, Math, Styled, Text, inlines
 from symtransfer.report.tex.formulas import Style, typeset
 from symtransfer.report.tex.measure import RELATIONS, math_width, text_width
-from symtransfer.report.tex.runs import AT_RELATION, AT_TERM, AT_WORD, Box, Run, lines
+from symtransfer.report.tex.runs import (
+    AT_RELATION,
+    AT_TERM,
+    AT_WORD,
+    BETWEEN_FORMULAS,
+    Box,
+    Run,
+    lines,
+)
 from symtransfer.report.tex.text import escape
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
@@ -15,7 +23,8 @@ _OPENERS, _CLOSERS = ("{", r"\left", r"\begin"), ("}", r"\right", r"\end")
 _BREAKS = {
     **dict.fromkeys(RELATIONS, AT_RELATION),
     **dict.fromkeys(("+", "-"), AT_TERM),
-    **dict.fromkeys((r"\quad", r"\qquad"), AT_WORD),
+    r"\quad": AT_WORD,
+    r"\qquad": BETWEEN_FORMULAS,
 }
 _FONTS = {"strong": "textbf", "faint": "emph", "code": "texttt", "verdict": "textsc"}
 _LONGEST_UNBROKEN = 9

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from symtransfer.language.tree import Name, Node, walk
+from symtransfer.language.tree import Call, Compare, Name, Node, walk
 from symtransfer.report.document import Table, Text
 from symtransfer.report.tex.formulas import Style, typeset
 from symtransfer.report.tex.inline import least_width, running, running_width
@@ -92,7 +92,9 @@ def _shared(natural: Sequence[float], least: Sequence[float], room: float) -> li
 
 def _stacked(cell: Text, style: Style) -> tuple[str, float] | None:
     """A cell that is one formula with a fraction in it, as it would be displayed."""
-    if not isinstance(cell, Node) or not any(isinstance(part, Name) for part in walk(cell)):
+    if isinstance(cell, Compare) or not isinstance(cell, Node):
+        return None
+    if not any(isinstance(part, Name | Call) for part in walk(cell)):
         return None
     run = typeset(cell, replace(style, display=True))
     return (rf"$\displaystyle {run.tex}$", run.width) if r"\frac" in run.tex else None
