@@ -16,7 +16,6 @@ from symtransfer.api.options import (
 )
 from symtransfer.api.result import Result
 from symtransfer.exact.deadline import OutOfTime, time_limit
-from symtransfer.exact.display import to_json_number
 from symtransfer.exact.real import Undecided
 from symtransfer.kernel.core import issue, sealed
 from symtransfer.kernel.finding import Record, Rejected
@@ -24,7 +23,6 @@ from symtransfer.kernel.rankings.encoding import encode_case
 from symtransfer.language.claim import Claim
 from symtransfer.language.context import Context
 from symtransfer.language.errors import InputError
-from symtransfer.language.printer import show
 from symtransfer.metrics.cases import Case
 from symtransfer.metrics.models import read
 from symtransfer.search.effort import Effort
@@ -173,20 +171,14 @@ def _repair(inquiry: Inquiry, effort: Effort) -> Record | None:
     case = _faulty_case(inquiry)
     if case is None or case.setting.claim.context.exists:
         return None
-    from symtransfer.transfer.repair import proposals
+    from symtransfer.transfer.repair import describe, proposals
 
     brief = Effort(grid=effort.grid)
     with suppress(InputError, Undecided):
         for proposal in proposals(case):
             result = _decide(read(proposal.claim, proposal.context), brief, Inquiry(brief=True))
             if result["verdict"] == "proved":
-                constant = proposal.constant
-                return {
-                    "kind": proposal.kind,
-                    "constant": constant and show(constant),
-                    "value": constant and to_json_number(case.value(constant)),
-                    "result": result,
-                }
+                return {**describe(proposal, case), "result": result}
     return None
 
 

@@ -127,6 +127,8 @@ def log(value: Number | int) -> Number:
     if (side := sign(value)) <= 0:
         raise Undefined("the logarithm of zero" if side == 0 else "the logarithm of a negative")
     if isinstance(value, Real):
+        if ball(value).contains(1) and _is_identically_zero(value - 1):
+            return Fraction(0)
         return value.args[0] if value.op == "exp" else Real("log", value)
     return Fraction(0) if value == 1 else Real("log", _exact(value))
 
@@ -277,7 +279,7 @@ def polynomial(value: Number, ring: normal.Ring) -> normal.Polynomial:
     return form(value)
 
 
-def _is_identically_zero(value: Real) -> bool:
+def _is_identically_zero(value: Number) -> bool:
     ring = normal.Ring()
     try:
         return ring.is_zero(polynomial(value, ring))

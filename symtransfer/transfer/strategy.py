@@ -57,7 +57,7 @@ def proofs(claim: Claim, effort: Effort, inquiry: Inquiry) -> Iterator[Record]:
         yield from _by_rules(claim, inquiry)
         if inquiry.brief:
             return
-        if claim.context.model == "labels" and not claim.context.exists:
+        if claim.context.model == "labels":
             covered = yield from _by_lattice(claim, effort, inquiry)
             if covered or inquiry.ended:
                 return

@@ -47,7 +47,8 @@ def headline(record: Record) -> Text:
             lines.append(f"No finite constant will do: see ranking {free}.")
         else:
             lines.append(f"\nThe {repair['kind']} constant, proved: {repair['constant']}")
-    return " ".join(lines).replace(" \n", "\n")
+            lines.append(f"\n{_at_scale(repair)}" if repair["at_scale"] else "")
+    return " ".join(lines).replace(" \n", "\n").strip()
 
 
 def stated(record: Record) -> str:
@@ -177,8 +178,15 @@ def _repair(record: Record) -> list[Block]:
             Paragraph(f"No finite constant repairs it: the ranking {where} has {found['claim']}.")
         ]
     case = record["counterexample"] or record["looseness"]
-    value = f"At {size_words(case)} the constant is {decimal(repair['value'])}."
+    value = f"At {size_words(case)} the constant is {decimal(repair['value'])}. {_at_scale(repair)}"
     return [
         Paragraph((f"With the {repair['kind']} constant it is ", Styled("proved", "verdict"), ":")),
         Indented([Paragraph(found["claim"]), Paragraph(value)]),
     ]
+
+
+def _at_scale(repair: Record) -> str:
+    if not (large := repair["at_scale"]):
+        return ""
+    claimed, sharp = decimal(large["claimed"], 5), decimal(large["sharp"], 5)
+    return f"At pos = {large['pos']}, neg = {large['neg']} it is {sharp}; the claim has {claimed}."
