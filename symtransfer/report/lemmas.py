@@ -2,10 +2,29 @@
 
 from collections.abc import Iterable, Mapping
 
-from symtransfer.report.derivations.prose import say
+from symtransfer.report.derivations.loss_lemmas import LOSS_LEMMAS
+from symtransfer.report.derivations.prose import say, words
 from symtransfer.report.document import Block, Environment, Text
 
-LEMMAS: Mapping[str, tuple[str, Text]] = {}
+# Each name, with a title and a statement.
+LEMMAS: Mapping[str, tuple[str, Text]] = {
+    "karamata": (
+        "Karamata's inequality",
+        words(
+            "Let two sequences of the same length and sum be sorted downwards, and let each "
+            "partial sum of the first be at least that of the second. Then the sum of a convex "
+            "function over the first is at least its sum over the second."
+        ),
+    ),
+    "weak duality": (
+        "Lagrangian bound",
+        words(
+            "For any $lambda >= 0$, the greatest $t$ over the cases with $s <= eps$ is at most the "
+            "greatest $t - lambda*(s - eps)$ over all cases."
+        ),
+    ),
+    **LOSS_LEMMAS,
+}
 
 
 def lemmas(names: Iterable[str]) -> list[Block]:

@@ -167,6 +167,7 @@ def _claim(record: Record, common: Sequence[Text], shown: set[str]) -> list[Bloc
 def _nested(blocks: Sequence[Block], title: str) -> list[Block]:
     """Another command's derivation without its headings, and with the reading on its statement."""
     inner = [block for block in blocks if not isinstance(block, Heading)]
+    inner = [block for block in inner if not (isinstance(block, Table) and block.caption)]
     for at, block in enumerate(inner):
         if isinstance(block, Environment) and block.kind != "Proof":
             inner[at] = replace(block, title=joined([block.title, title], "; "))

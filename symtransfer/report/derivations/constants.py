@@ -6,10 +6,19 @@ from dataclasses import replace
 from symtransfer.kernel.finding import Record
 from symtransfer.kernel.rankings.shapes import Pair
 from symtransfer.language.parser import parse
-from symtransfer.language.tree import Compare, Name, Node, call, map_children
+from symtransfer.language.tree import Compare, Name, Node, as_node, call, map_children
 from symtransfer.report.derivations.preliminaries import CELL_LEMMA, POS, total
 from symtransfer.report.derivations.proofs import proof
-from symtransfer.report.derivations.prose import Words, equals, listed, run_on, runs, say, words
+from symtransfer.report.derivations.prose import (
+    Words,
+    equals,
+    listed,
+    run_on,
+    runs,
+    say,
+    valued,
+    words,
+)
 from symtransfer.report.derivations.setting import side_by_side
 from symtransfer.report.derivations.statement import conditions_of
 from symtransfer.report.derivations.tidying import tidied
@@ -38,6 +47,17 @@ def pieces(record: Record, name: str, pair: Pair) -> Iterator[Block]:
             yield Environment(
                 "Proof", run_on([*_upper_bound(name, piece, pair), *_attained(name, extremes)])
             )
+
+
+def witness_runs(witness: Record) -> Math:
+    return runs([(label, as_node(count)) for label, count in witness["runs"]])
+
+
+def with_regrets(witness: Record, pair: Pair) -> Words:
+    """A ranking of one size, with what it loses on each metric."""
+    sides = zip(pair.metrics, ("source", "target"), strict=True)
+    regrets = (valued(call("regret", metric), None, witness[side]) for metric, side in sides)
+    return words("{}, with {}", witness_runs(witness), listed(regrets))
 
 
 def _statement(record: Record, name: str, piece: Record, pair: Pair) -> list[Block]:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from symtransfer.kernel.finding import Record
 from symtransfer.kernel.rankings.shapes import Pair, read_pair
 from symtransfer.language.parser import parse
-from symtransfer.language.tree import Name, Node, as_node, call
+from symtransfer.language.tree import Name, Node, call
 from symtransfer.report.derivations.conditions import discount_step
-from symtransfer.report.derivations.constants import SYMBOLS, pieces
+from symtransfer.report.derivations.constants import SYMBOLS, pieces, with_regrets, witness_runs
 from symtransfer.report.derivations.preliminaries import preliminaries
 from symtransfer.report.derivations.prose import (
     Words,
@@ -17,7 +17,6 @@ from symtransfer.report.derivations.prose import (
     listed,
     number,
     run_on,
-    runs,
     say,
     sizes,
     valued,
@@ -188,23 +187,13 @@ def _values(record: Record) -> list[Block]:
         Display(Math(*parts[1:]), "."),
     ]
     if witness := record["sharp"]["witness"]:
-        regrets = [
-            valued(call("regret", parse(record[key])), None, witness[key])
-            for key in ("source", "target")
-        ]
-        blocks.append(
-            say("The extremal ranking is {}, with {}.", _family(witness), listed(regrets))
-        )
+        blocks.append(say("The extremal ranking is {}.", with_regrets(witness, _pair(record))))
     return blocks
-
-
-def _family(witness: Record) -> Math:
-    return runs([(label, as_node(count)) for label, count in witness["runs"]])
 
 
 def _examples(record: Record) -> list[Block]:
     rows: list[list[Text]] = [
-        [sizes(each), number(each["value"], 6), _family(each["witness"])]
+        [sizes(each), number(each["value"], 6), witness_runs(each["witness"])]
         for each in record["sharp"]["examples"]
     ]
     return [Table(["Sizes", "Sharp constant", "Extremal ranking"], rows, "lrl")] if rows else []

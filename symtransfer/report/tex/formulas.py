@@ -336,7 +336,7 @@ def _compact_call(function: str, head: str, runs: list[Run], style: Style) -> Ru
             return solid(f"{{{metric}}}^{{*}}" if "^" in metric else f"{metric}^{{*}}")
         case "sharp", [source, target]:
             return solid(rf"{head}_{{{source} \to {target}}}")
-        case "psi", [source, target, at]:
+        case "psi" | "least_psi", [source, target, at]:
             return solid(rf"{head}_{{{source} \to {target}}}({at})")
     return None
 

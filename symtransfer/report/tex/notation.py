@@ -28,6 +28,7 @@ STANDARD: Mapping[str, str] = {
     "ideal_eta": r"\eta^{*}",
     "sharp": "C^{*}",
     "C_sharp": "C^{*}",
+    "least_psi": r"\underline{\Psi}",
     "harmonic": "H",
     "log": r"\log",
 }
