@@ -11,13 +11,14 @@ from symtransfer.api.options import (
 )
 from symtransfer.api.result import Result
 from symtransfer.exact.deadline import OutOfTime, time_limit
-from symtransfer.kernel.core import issue
+from symtransfer.kernel.core import issue, sealed
 from symtransfer.kernel.finding import Record
 from symtransfer.kernel.rates.problem import Problem, read_rate
 from symtransfer.language.context import Context
 from symtransfer.language.printer import show
 from symtransfer.language.tree import MetricRef
 from symtransfer.rates.certificates import propose
+from symtransfer.rates.cross_check import cross_check
 from symtransfer.search.effort import Effort
 
 DEFAULT_SECONDS = 30
@@ -59,19 +60,19 @@ def rate(
 
 
 def rate_record(statement: str, context: Context, effort: Effort) -> Record:
+    """If time runs out during the cross-check, the verdict stands without its table."""
     problem, record = read_rate(statement, context), None
     try:
         with time_limit(effort.timeout or DEFAULT_SECONDS):
-            record = _decided(problem, context)
-            return record
+            proposal = propose(problem, _sharp_certificates(problem))
+            reported = {**_NOTHING, "reason": proposal.reason}
+            record = issue("rate", problem.claim.text, context, proposal.certificate, reported)
+            numerics = cross_check(problem, record)
     except OutOfTime:
-        return _undecided(problem, context, "the time limit was reached")
-
-
-def _decided(problem: Problem, context: Context) -> Record:
-    proposal = propose(problem, _sharp_certificates(problem))
-    reported = {**_NOTHING, "reason": proposal.reason}
-    return issue("rate", problem.claim.text, context, proposal.certificate, reported)
+        return record or _undecided(problem, context, "the time limit was reached")
+    if numerics and numerics["status"] == "contradicts":
+        record = _undecided(problem, context, "direct evaluation contradicts the expansion")
+    return sealed({**record, "numerics": numerics})
 
 
 def _undecided(problem: Problem, context: Context, reason: str) -> Record:

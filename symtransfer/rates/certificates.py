@@ -15,6 +15,7 @@ from symtransfer.kernel.rates.assessment import Assessment, assess
 from symtransfer.kernel.rates.problem import Problem, read_rate
 from symtransfer.kernel.rates.wording import case_words, failure_words
 from symtransfer.language.context import Context
+from symtransfer.language.printer import show
 from symtransfer.language.tree import Order
 from symtransfer.rates.hints import Hints
 from symtransfer.rates.witnesses import witnesses
@@ -44,11 +45,16 @@ def propose(problem: Problem, sharp: Record) -> Proposal:
     search = _Search(problem, sharp)
     candidates = witnesses(problem, MAX_WITNESSES)
     first = search.run(next(candidates, None))
-    if verdict.answer(problem, first[1]) is None and isinstance(problem.claim.statement, Order):
+    reason = _reason(problem, first[1])
+    if reason and (isinstance(problem.claim.statement, Order) or not first[1].instances):
         for witness in candidates:
-            if verdict.answer(problem, (other := search.run(witness))[1]) is not None:
-                return Proposal(other[0], None)
-    return Proposal(first[0], _reason(problem, first[1]))
+            if _reason(problem, (other := search.run(witness))[1]) is None:
+                first, reason = other, None
+                break
+    unproved = [show(node) for node, (_, proved) in search.forms.items() if not proved]
+    if unproved and not reason:
+        reason = f"the closed form of {unproved[0]} is conjectured, not proved"
+    return Proposal(first[0], reason)
 
 
 class _Search:

@@ -1,0 +1,198 @@
+"""A rate as mathematics: the statement, the expansions that give it, and how it sets in."""
+
+from contextlib import suppress
+
+from symtransfer.kernel.finding import Record
+from symtransfer.language.errors import InputError
+from symtransfer.language.parser import parse
+from symtransfer.language.tree import Compare, Name, Node, Order, as_node, call
+from symtransfer.report import rate_words as words
+from symtransfer.report.document import (
+    Block,
+    Chain,
+    Display,
+    Environment,
+    Inline,
+    Items,
+    Math,
+    Paragraph,
+    Step,
+    Table,
+    Text,
+)
+from symtransfer.report.figures.rate import figure
+
+_LIMIT = Math(r"n \to \infty")
+
+
+def derivation(record: Record, with_figure: bool = True) -> list[Block]:
+    blocks = _statement(record)
+    argument = [*_definitions(record), *_expansions(record), *_conclusion(record)]
+    if record["verdict"] == "undecided":
+        blocks += argument
+    else:
+        title = "" if record["verdict"] == "proved" else "that the claim is false"
+        blocks.append(Environment("Proof", argument, f"Proof {title}" if title else ""))
+    blocks += _numerics(record)
+    if with_figure:
+        with suppress(InputError):
+            blocks.append(figure(record))
+    return blocks
+
+
+def _statement(record: Record) -> list[Block]:
+    claim, left = parse(record["claim"]), words.left_side(record)
+    found = words.true_order(left, record)
+    proved = record["verdict"] == "proved"
+    if proved and not isinstance(claim, Order):
+        claim = found or Compare("==", left, as_node(0))
+    body: list[Block] = [Paragraph((*_setting(record), "As ", _LIMIT, ",")), Display(claim, ".")]
+    if proved and found and record["relation"] not in (None, "~"):
+        opening = {True: "The order is tight: ", False: "The order is not tight: ", None: ""}
+        body += [
+            Paragraph(
+                opening[record["tight"]] + "more precisely,"
+                if record["tight"] is not None
+                else "More precisely,"
+            ),
+            Display(found, "."),
+        ]
+    if proved:
+        return [Environment("Proposition", body)]
+    blocks: list[Block] = [Environment("Claim", body, record["verdict"])]
+    if record["verdict"] == "undecided":
+        would = {True: " If it is right, the claim is true.", None: ""}
+        would[False] = " If it is right, the claim is false."
+        reason = f"This was not decided: {record['reason']}.{would[record['if_conjecture_holds']]}"
+        return [*blocks, Paragraph(reason)]
+    where = _place(record["counterexample"])
+    if found := found or words.true_order(left, record["counterexample"]):
+        opening_words = ("The claim is false. For ", *where, ",") if where else None
+        blocks += [Paragraph(opening_words or "The claim is false. In fact"), Display(found, ".")]
+    return blocks
+
+
+def _setting(record: Record) -> tuple[Inline, ...]:
+    context, parts = record["context"], list[Inline]()
+    for name, text in context["let"]:
+        ends = [parse(end) for end in text.split("..")]
+        if len(ends) == 2:
+            parts += [
+                "Let ",
+                parse(name),
+                " be a whole number from ",
+                ends[0],
+                " to ",
+                ends[1],
+                ". ",
+            ]
+        elif name not in ("pos", "neg"):
+            parts += ["Let ", Math(parse(name), " = ", ends[0]), ". "]
+    if record["regime"]:
+        regime = Compare("==", Name("pos"), parse(record["regime"]))
+        rest = Compare("==", Name("neg"), Name("n") - Name("pos"))
+        parts += ["Let ", regime, " and ", rest, " be whole numbers. "]
+    for condition in context["where"]:
+        parts += ["Suppose that ", parse(condition), ". "]
+    return tuple(parts)
+
+
+def _place(case: Record) -> tuple[Inline, ...]:
+    parts: list[tuple[Inline, ...]] = []
+    if case["modulus"] > 1:
+        parts.append((Math(rf"n \equiv {case['residue']:d} \pmod{{{case['modulus']:d}}}"),))
+    parts += [(Compare("==", Name(name), parse(value)),) for name, value in case["let"].items()]
+    parts += [(parse(condition),) for condition in case["where"]]
+    return tuple(x for part in parts for x in (", ", *part))[1:]
+
+
+def _definitions(record: Record) -> list[Block]:
+    blocks: list[Block] = []
+    for sharp in record["sharp"]:
+        status = "is" if sharp["proved"] else "is conjectured to be"
+        equation = Compare("==", parse(sharp["constant"]), parse(sharp["formula"]))
+        blocks += [Paragraph(f"The sharp constant {status}"), Display(equation, ".")]
+    sides = record["working"]["sides"] if record["working"] else []
+    texts = [x["formula"] for x in (*sides, *record["sharp"])]
+    if any("w(" in text or "idcg" in text for text in texts):
+        discount = Compare("==", call("w", Name("r")), parse(record["context"]["discount"]))
+        blocks.append(Paragraph(("The discount is ", discount, ".")))
+    return blocks
+
+
+def _expansions(record: Record) -> list[Block]:
+    if not record["working"]:
+        return []
+    blocks: list[Block] = []
+    if len(record["cases"]) > 1 or record["working"]["let"]:
+        blocks.append(Paragraph(("Take ", *_place(record["working"]), ".")))
+    sides = record["working"]["sides"]
+    steps = {step["formula"]: step for side in sides for step in side["steps"]}
+    for step in steps.values():
+        blocks += _equation(f"By {words.rule_words(step['rules'])},", step["formula"], step)
+    for k, side in enumerate(sides):
+        own = side["expansion"]
+        if own and (k == 0 or own["remainder"]):
+            by_rule = f"By {words.rule_words(side['rules'] or ['taylor'])},"
+            blocks += _equation(
+                "Together these give" if side["steps"] else by_rule, side["formula"], own
+            )
+    for constant in record["constants"]:
+        value = words.constant_value(constant)
+        ending = f", {value}." if value else "."
+        meaning = words.constant_meaning(constant)
+        blocks.append(Paragraph(("Here ", Name(constant["name"]), " is ", *meaning, ending)))
+    return blocks
+
+
+def _equation(opening: str, formula: str, expansion: Record) -> list[Block]:
+    right: Node | None = words.partial_sum(expansion)
+    if expansion["remainder"]:
+        rest = call("o" if expansion["little"] else "O", parse(expansion["remainder"]))
+        right = rest if right is None else right + rest
+    return [Paragraph(opening), Chain(parse(formula), [Step("==", right or as_node(0))], ".")]
+
+
+def _conclusion(record: Record) -> list[Block]:
+    blocks: list[Block] = []
+    if cases := words.distinct_cases(record):
+        blocks += [Paragraph("The same steps in each case give:"), Items([_case(x) for x in cases])]
+    elif len(record["cases"]) > 1 and record["verdict"] == "proved":
+        blocks.append(Paragraph("The same steps give the same conclusion in the other cases."))
+    case = words.decisive_case(record)
+    if case is None or not (limit := words.ratio_words(case)):
+        return blocks
+    where = _place(case) if record["counterexample"] else ()
+    opening = ("For ", *where, ", the") if where else ("So the",)
+    ratio: tuple[Inline, ...] = (limit,)
+    if case["ratio"] and case["ratio_limit"] == "bounded":
+        ratio = "tends to ", parse(case["ratio"])
+    elif case["ratio"]:
+        ratio = "is asymptotic to ", parse(case["ratio"]), f", which {limit}"
+    return [*blocks, Paragraph((*opening, " ratio of the left side to the right ", *ratio, "."))]
+
+
+def _case(case: Record) -> Text:
+    growth: tuple[Inline, ...] = ("no order was found",)
+    if case["order"]:
+        noun = "the leading term is " if case["leading"] else "the order is "
+        growth = noun, parse(case["leading"] or case["order"])
+    holds = {True: ", and the claim holds.", False: ", and the claim fails.", None: "."}
+    return "For ", *_place(case), ", ", *growth, holds[case["holds"]]
+
+
+def _numerics(record: Record) -> list[Block]:
+    numerics = record["numerics"]
+    if not numerics or not numerics["rows"]:
+        return []
+    header, rows = words.numerics_table(numerics, words.term_count(record))
+    at = _place({"modulus": 1, "let": numerics["let"], "where": []})
+    caption = ("The ratio of the left side to its expansion", *((" at ", *at) if at else ()), ". ")
+    return [
+        Table(
+            [Name("n"), *header[1:]],
+            [[parse(size), *ratios] for size, *ratios in rows],
+            "lrr"[: len(header)],
+            (*caption, words.numerics_words(numerics)),
+        )
+    ]

@@ -1,0 +1,27 @@
+"""How a rate sets in: the ratio of a formula to its leading term, against log n."""
+
+from symtransfer.kernel.finding import Record
+from symtransfer.language.errors import InputError
+from symtransfer.report.document import Figure, Plot, Series
+from symtransfer.report.rate_words import term_count
+
+MAX_RATIO_DRAWN = 20
+
+
+def figure(record: Record) -> Figure:
+    rows = record["numerics"]["rows"] if record["numerics"] else []
+    terms = term_count(record) if rows else 0
+    labels = {"ratio": "to the leading term" if terms else "to the bound"}
+    labels |= {"refined": f"to {terms} terms"}
+    series = []
+    for key, label in labels.items():
+        drawn = [x for x in rows if isinstance(x[key], float) and abs(x[key]) <= MAX_RATIO_DRAWN]
+        x, y = [row["log10_n"] for row in drawn], [row[key] for row in drawn]
+        if len(drawn) > 1:
+            series.append(Series(label, x, y))
+    if not series:
+        raise InputError("there is nothing to plot: too few ratios to a leading term were reached")
+    if terms:
+        series.append(Series("limit", [rows[0]["log10_n"], rows[-1]["log10_n"]], [1, 1], "dashed"))
+    plot = Plot("How the rate sets in", "digits of n (log10 n)", "ratio", series, log_x=True)
+    return Figure([plot], "The formula, evaluated directly, over the first terms of its expansion.")
