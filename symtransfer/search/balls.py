@@ -228,7 +228,7 @@ def floor(ball: Ball) -> Ball:
     lift = np.where((ball.den > 0) & (reach * ball.den < 0.25), 0.5 / np.maximum(ball.den, 1), 0)
     reach = reach * (lift == 0)
     low, high = np.floor(ball.mid + lift - reach), np.floor(ball.mid + lift + reach)
-    return around(high, high - low, 1)
+    return around(high, np.where(high - low == 0, 0.0, np.nan), 1)
 
 
 def maximum(left: Ball, right: Ball) -> Ball:
@@ -246,8 +246,8 @@ def select(mask: Array, then: Ball, otherwise: Ball) -> Ball:
     rad = np.where(mask, then.rad, otherwise.rad)
     if then.coarse or otherwise.coarse or not _is_array(mid):
         return around(mid, rad, common(then.den, otherwise.den))
-    den = np.where(mask, then.den, otherwise.den)
-    return around(mid, rad, np.broadcast_to(den, mid.shape))
+    den: Array = np.where(mask, then.den, otherwise.den)
+    return around(mid, rad, np.broadcast_to(den, np.shape(mid)))
 
 
 def _sum(mid: Array, left: Ball, right: Ball) -> Ball:

@@ -46,9 +46,9 @@ def extended(trail: str, shard: Shard) -> str:
 
 
 def load(path: Path, claim: Claim, grid: Sequence[Fraction]) -> dict[int, Stage]:
-    """Each n that was begun. A file that does not exist yet starts a new search."""
+    """Each n that was begun. A file that is empty or does not exist yet starts a new search."""
     identity = _identity(claim, grid)
-    if not path.exists():
+    if not path.exists() or (path.is_file() and not path.stat().st_size):
         return {}
     try:
         data = json.loads(read_text(path))
@@ -61,7 +61,7 @@ def load(path: Path, claim: Claim, grid: Sequence[Fraction]) -> dict[int, Stage]
         saved, text = data["search"], str(data["search"]["claim"])
     except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
         raise InputError(
-            f"{path} is damaged or is not a checkpoint; name another file, or delete it to start again"
+            f"{path} is damaged or is not a checkpoint; name another file, or delete it"
         ) from None
     if saved != identity:
         other = "the same claim with other options" if text == claim.text else f'"{excerpt(text)}"'

@@ -8,6 +8,7 @@ from pathlib import Path
 from symtransfer.language.errors import InputError
 
 METHODS = ("auto", "enumerate")
+MAX_JOBS = 512
 DEFAULT_GRID = tuple(Fraction(tenths, 10) for tenths in (0, 1, 4, 6, 9, 10))
 
 
@@ -26,6 +27,12 @@ class Effort:
         for name, value, least in (("max-n", self.max_n, 2), ("jobs", self.jobs, 1)):
             if value is not None and (type(value) is not int or value < least):
                 raise InputError(f"{name} must be a whole number, at least {least}")
+        if (self.jobs or 1) > MAX_JOBS:
+            raise InputError(f"jobs must be at most {MAX_JOBS}; use a scheduler for more")
+        if self.executor is not None and not isinstance(self.executor, Executor):
+            raise InputError("executor must be a concurrent.futures.Executor")
+        if self.scheduler is not None and not (isinstance(self.scheduler, str) and self.scheduler):
+            raise InputError("scheduler must be an address, such as tcp://127.0.0.1:8786")
         if self.method not in METHODS:
             raise InputError(f'unknown method "{self.method}"; use auto or enumerate')
         if self.timeout is not None and not (

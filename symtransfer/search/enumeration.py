@@ -29,6 +29,8 @@ from symtransfer.search.workers import ShardLost, Workers
 
 # A budget reaches at least the first and at most the second.
 LEAST_N, MOST_N = 4, 1000
+# A size is abandoned if ties make it cost this many budgets.
+MOST_OVERRUN = 3
 # A long search does this much before it is forecast: most false claims fail by then.
 GLANCE = 0.2 * SECOND
 # Work that repays starting processes.
@@ -101,7 +103,7 @@ class _Search:
         self._save()
         try:
             with self.workers:
-                if self.effort.jobs or self.effort.executor or self.effort.scheduler is not None:
+                if self.workers.are_outside:
                     self.workers.start()
                 return self._cover_sizes()
         finally:
@@ -140,6 +142,8 @@ class _Search:
                 self._cover(n, ahead)
             if case := self._halt(n):
                 return self._judged(case)
+            if not self.stages[n].finished:
+                break
             work = sum(tally.work for tally in self.stages[n].tallies.values())
             self.spent += work or ahead.work
             self.overrun = max(work / ahead.work, 1.0) if work else self.overrun
@@ -153,7 +157,7 @@ class _Search:
     def _look_ahead(self, n: int, ahead: Forecast) -> None:
         if self.allowance < inf or self.spent + ahead.work * self.overrun < GLANCE:
             return
-        grid, rest = self.effort.grid, range(n, self.sizes.stop)
+        grid, rest = self.effort.grid, range(n, min(self.sizes.stop, n + MOST_N))
         whole = ahead if self._announced else estimates.remaining(self.claim, grid, rest)
         done = sum(tally.work for tally in self.stages.get(n, Stage()).tallies.values())
         whole = replace(whole, work=max(whole.work, ahead.work) * self._ties - done)
@@ -174,21 +178,24 @@ class _Search:
 
     def _cover(self, n: int, ahead: Forecast) -> None:
         stage = self.stages.setdefault(n, Stage())
-        work = 0.0
+        work, limit = 0.0, inf if n <= LEAST_N else MOST_OVERRUN * self.allowance
+        left = self._shards_left(n, ahead, stage)
         with (
             progress.task(f"n = {n}", ahead.rankings) as advance,
-            closing(self.workers.tallies(self._shards_left(n, ahead, stage))) as tallies,
+            closing(self.workers.tallies(left, limit)) as tallies,
         ):
             advance(sum(tally.evaluated for tally in stage.tallies.values()))
             for shard, tally in tallies:
+                work += tally.work
+                if work > limit and not tally.halt:
+                    return
                 self.stages[n] = stage = stage.then(shard, tally)
                 advance(tally.evaluated)
                 if tally.halt:
                     return
                 if time.monotonic() - self._saved_at > SAVE_EVERY_SECONDS:
                     self._save()
-                work += tally.work
-                if work > WORTH_WORKERS and self.allowance == inf:
+                if work > WORTH_WORKERS:
                     self.workers.start()
         self.stages[n] = replace(stage, finished=True)
 

@@ -223,14 +223,14 @@ class Reducer:
         return self.setting.claim.discount
 
     def _sum(self, node: Sum, scope: Scope) -> Term:
-        model = self.setting.claim.context.model
-        if depends_on_sizes_alone(node, model):
-            self.steps += self.setting.n
-            return self.exactly(node, scope)
         low, high = self.reduce(node.low, scope), self.reduce(node.high, scope)
         if isinstance(low, Node) or isinstance(high, Node):
             return UNKNOWN
         indices = integers(low, high)
+        if depends_on_sizes_alone(node, self.setting.claim.context.model):
+            total = self.exactly(node, scope)
+            self.steps += 2 * len(indices) * is_number(total)
+            return total
         self._unrolled += max(indices.stop - indices.start, 0)
         if self._unrolled > MAX_UNROLLED:
             return UNKNOWN

@@ -5,8 +5,10 @@ Cell (i, j) is the i-th positive falling behind its j-th negative. It adds g(i, 
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cache, cached_property, lru_cache
 
 import numpy as np
@@ -33,6 +35,7 @@ MAX_TESTED_CELLS = 5_000
 class Gain:
     cells: Ball
     exact: Callable[[int, int], Number]
+    uses_i: bool = False
 
     @cached_property
     def never_rises(self) -> bool:
@@ -72,6 +75,13 @@ def tabulate(gain: Node, setting: Setting) -> Gain | None:
     return _shared(gain, setting.claim.discount, setting.n, setting.pos)
 
 
+def at_rank(rank: int, pos: int, neg: int) -> Gain:
+    """The label at one rank."""
+    left = np.arange(1, pos + 1)[:, None] + np.arange(neg)
+    cells = balls.whole(1 * (left + 1 == rank) - (left == rank))
+    return Gain(cells, lambda _, r: Fraction(r == rank))
+
+
 def combined(factors: Ball, tables: Sequence[Ball]) -> Ball:
     mid = rad = np.float64(0)
     den, rounding = factors.den, (len(tables) + 1) * balls.ROUNDING
@@ -90,21 +100,26 @@ def combined(factors: Ball, tables: Sequence[Ball]) -> Ball:
 
 
 def sharpened(cells: Ball, parts: Sequence[Gain], factors: Sequence[Number]) -> tuple[Ball, int]:
-    """The cells whose sign floats cannot tell are worked out exactly. Also how many they were."""
-    doubtful = np.argwhere((cells.size <= cells.rad) & (cells.rad > 0))[:MAX_TESTED_CELLS].tolist()
+    """Works out exactly the cells whose sign floats cannot tell, and says how many that took.
+
+    An identity then has no cells at all. A lone cell causes too few ties to be worth it.
+    """
+    doubtful = np.argwhere((cells.size <= cells.rad) & (cells.rad > 0)).tolist()
+    if len(doubtful) < 2:
+        return cells, 0
+    uses_i = any(part.uses_i for part in parts)
     mid, rad = cells.mid.copy(), cells.rad.copy()
+    known: dict[tuple[int, int], Ball] = {}
     for row, column in doubtful:
         tick()
-        i, r = row + 1, row + column + 2
-        ball = balls.of(
-            real.total(
-                factor * (part.exact(i, r) - part.exact(i, r - 1))
-                for part, factor in zip(parts, factors, strict=True)
-                if part.cells.rad[row, column] or part.cells.mid[row, column]
-            )
-        )
-        mid[row, column], rad[row, column] = ball.mid, ball.rad
-    return balls.around(mid, rad, cells.den), len(doubtful)
+        i, r = row + 1 if uses_i else 1, row + column + 2
+        if (i, r) not in known:
+            if len(known) == MAX_TESTED_CELLS:
+                break
+            changes = (part.exact(i, r) - part.exact(i, r - 1) for part in parts)
+            known[i, r] = balls.of(real.total(map(operator.mul, factors, changes)))
+        mid[row, column], rad[row, column] = known[i, r].mid, known[i, r].rad
+    return balls.around(mid, rad, cells.den), len(known)
 
 
 class _GainReducer(Reducer):
@@ -150,4 +165,6 @@ def _tabulate(gain: Node, setting: Setting) -> Gain | None:
         mid[row, column], rad[row, column], den[row, column] = ball.mid, ball.rad, ball.den
     values = balls.snapped(balls.around(mid, rad, den))
     cells = balls.subtract(values.moved(lambda x: x[:, 1:]), values.moved(lambda x: x[:, :-1]))
-    return Gain(balls.one_denominator(cells), exact) if np.isfinite(cells.rad).all() else None
+    return (
+        Gain(balls.one_denominator(cells), exact, uses_i) if np.isfinite(cells.rad).all() else None
+    )

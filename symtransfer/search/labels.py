@@ -23,10 +23,11 @@ from symtransfer.exact import real
 from symtransfer.exact.deadline import tick
 from symtransfer.exact.real import Number
 from symtransfer.language.parser import parse
-from symtransfer.language.tree import Call, MetricRef, Name, Node, as_node, call, substitute
+from symtransfer.language.tree import Call, MetricRef, Name, Node, call
 from symtransfer.metrics import definitions
 from symtransfer.metrics.cases import Ranking
 from symtransfer.metrics.models import depends_on_order
+from symtransfer.metrics.optimum import MAX_COMPARED, MAX_TRIED
 from symtransfer.metrics.setting import Setting
 from symtransfer.search import balls, gains
 from symtransfer.search.balls import Array, Ball
@@ -36,10 +37,8 @@ from symtransfer.search.spaces import Space
 from symtransfer.search.splits import Shares, Split
 
 MAX_PATHS = 2**14
-# With more rankings than this, a cell that may cost nothing is worth an exact test.
-FEW_RANKINGS = 64
 
-_AT_RANK, _IN_TOP = parse("1 if r == k else 0"), parse("1 if r <= pos else 0")
+_IN_TOP = parse("1 if r <= pos else 0")
 
 
 @dataclass(frozen=True)
@@ -90,6 +89,8 @@ class Labels(Space):
         assert setting.pos and setting.neg
         self.pos, self.neg = setting.pos, setting.neg
         self._gains: dict[Node, gains.Gain | None] = {}
+        self.steps += 2 * self.pos
+        self._labels: dict[int, gains.Gain] = {}
         self._tables: dict[Form, gains.Table] = {}
 
     def count(self) -> int:
@@ -120,11 +121,14 @@ class Labels(Space):
             case Call("ideal", (MetricRef() as metric,)):
                 metric = self.fixed(metric, scope)
                 at_ideal_order = self._is_best_when_sorted(metric)
-                return self.setting.value(metric if at_ideal_order else call("ideal", metric))
+                return self.setting.value(metric) if at_ideal_order else self._ideal(metric)
+            case Call("sharp" | "psi"):
+                self.steps += 20 * min(self.count(), MAX_COMPARED)
             case Call("eta", (argument,)):
                 rank = self.rank(argument, scope)
-                gain = substitute(_AT_RANK, {"k": as_node(rank)})
-                return self._change(gain, Fraction(rank <= self.pos), Fraction(1))
+                if rank not in self._labels:
+                    self._labels[rank] = gains.at_rank(rank, self.pos, self.neg)
+                return self.form(Fraction(rank <= self.pos), {self._labels[rank]: Fraction(1)})
             case Name("errors"):
                 return self._change(_IN_TOP, Fraction(0), Fraction(-2, self.setting.n))
         return UNKNOWN if depends_on_order(node) else self.exactly(node, scope)
@@ -137,15 +141,16 @@ class Labels(Space):
     def _cells(self, form: Form) -> Ball:
         parts = [atom for atom in form.terms if isinstance(atom, gains.Gain)]
         cells = gains.combined(form.factors, [part.cells for part in parts])
-        if self.count() > FEW_RANKINGS and not cells.den:
+        if not cells.den:
             cells, tested = gains.sharpened(cells, parts, list(form.terms.values()))
-            self.steps += 20 * tested
-        self.steps += cells.mid.size // 100
+            self.steps += 100 * tested
+        self.steps += 10 + len(parts) * (3 + cells.mid.size // 200)
         return cells if self.pos <= self.neg else cells.moved(lambda x: x.T[::-1, ::-1])
 
     def _score(self, metric: MetricRef) -> Term:
         if form := definitions.sum_form(metric, self.setting.claim):
             scale = real.divide(1, self.setting.value(form.divisor))
+            self.steps += 10 + 3 * self.pos
             return self._change(form.gain, self.setting.value(metric), scale)
         return self.without_formula(metric)
 
@@ -154,7 +159,14 @@ class Labels(Space):
         if form and self._is_best_when_sorted(metric):
             scale = real.divide(-1, self.setting.value(form.divisor))
             return self._change(form.gain, Fraction(0), scale)
-        return self.apply("-", self.setting.value(call("ideal", metric)), self._score(metric))
+        return self.apply("-", self._ideal(metric), self._score(metric))
+
+    def _ideal(self, metric: MetricRef) -> Number:
+        if definitions.sum_form(metric, self.setting.claim):
+            self.steps += 2 * self.pos * self.neg
+        elif not definitions.is_classifier(metric):
+            self.steps += 2 * min(self.count(), MAX_TRIED)
+        return self.setting.value(call("ideal", metric))
 
     def _is_best_when_sorted(self, metric: MetricRef) -> bool:
         """Whether no cell raises the metric, so that its ideal needs no search."""
@@ -171,7 +183,7 @@ class Labels(Space):
     def _atom(self, gain: Node) -> gains.Gain | None:
         if gain not in self._gains:
             self._gains[gain] = gains.tabulate(gain, self.setting)
-            self.steps += 12 + self.pos * self.neg // 100
+            self.steps += 50 + self.pos * self.neg // 20
         return self._gains[gain]
 
 

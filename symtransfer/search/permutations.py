@@ -105,7 +105,7 @@ class _Product(Split):
 
     def leaf(self, leaf: Leaf, rows: slice) -> Ball:
         closed, links = self._linked
-        cycles = closed[rows, None] + _cycles_of_products()[links[rows]]
+        cycles = closed[rows, None] + _cycles_of_products(TAIL)[links[rows]]
         n = np.float64(self.setting.n)
         return Ball(n - cycles, np.float64(0), n, 1)
 
@@ -135,7 +135,7 @@ class _Product(Split):
         for _ in range(cut):
             links = np.take_along_axis(stopping, links, axis=1)
         numbers = _numbered(links - cut)
-        return (whole - _cycles_of_products()[numbers, 0]).astype(np.int8), numbers
+        return (whole - _cycles_of_products(TAIL)[numbers, 0]).astype(np.int8), numbers
 
 
 class _Orders(Listed):
@@ -206,7 +206,7 @@ def _own_inversions(count: int) -> Array:
 
 
 @cache
-def _cycles_of_products() -> Array:
-    orders = _orders(TAIL)
+def _cycles_of_products(count: int) -> Array:
+    orders = _orders(count)
     cycles = _cycles(orders).astype(np.int8)
     return np.array([cycles[_numbered(first[orders])] for first in orders])

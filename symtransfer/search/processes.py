@@ -82,11 +82,12 @@ class Processes(ThreadPoolExecutor):
             return self._own.process
 
 
-def available() -> int:
-    """How many cores a search may use by default. A worker starts no workers of its own."""
+def usable(jobs: int | None) -> int:
+    """How many to start: as many as were asked for, or one a core. A worker starts none."""
     if _IN_WORKER in os.environ or not sys.executable or getattr(sys, "frozen", False):
         return 1
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return jobs or cores or 1
 
 
 def serve() -> None:
@@ -95,6 +96,7 @@ def serve() -> None:
     os.dup2(2, 1)  # What a user's metric prints must not reach the pipe.
     calls: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(calls,), daemon=True).start()
+    answer: tuple[str | None, Any]
     while True:
         try:
             function, args, kwargs = pickle.loads(calls.get())

@@ -28,9 +28,10 @@ SPACES: Mapping[str, type[Space]] = {
     "permutations": Permutations,
 }
 
-SETTING_COST, STEP_COST, PART_COST = 100.0, 5.0, 15.0
+SETTING_COST, STEP_COST, PART_COST = 250.0, 8.0, 30.0
 # For each ranking: a form's sign in a split, any other operation there, and one on a list.
-SIGN_COST, SPLIT_COST, LISTED_COST = 0.00015, 0.0005, 0.02
+SIGN_COST, SPLIT_COST, LISTED_COST = 0.00015, 0.0006, 0.02
+CYCLES_COST = 0.005
 
 
 @dataclass(frozen=True)
@@ -76,20 +77,25 @@ class Program:
     def split_cost(self) -> float:
         if self.is_linear and not self.hypotheses:
             return SIGN_COST * max(sum(isinstance(part, Test) for part in self.parts), 1)
-        return SPLIT_COST * len(self.parts)
+        return SPLIT_COST * len(self.parts) + CYCLES_COST * ("cayley" in self.leaves)
 
     @cached_property
     def listed_cost(self) -> float:
         n = self.space.setting.n
         calls = sum(isinstance(part, Leaf) and part.kind == "python" for part in self.parts)
         draws = 2 ** (min(n, 40) / 2) if "expected" in self.leaves else 0
-        return LISTED_COST * (len(self.parts) + n + draws) + calls * (40 + 2 * n)
+        return LISTED_COST * (len(self.parts) + n + draws) + calls * (15 + n)
 
     @cached_property
     def exact_cost(self) -> float:
         setting = self.space.setting
         formulas = setting.claim.statement, *setting.claim.hypotheses
         return 50 + sum(_exact_cost(formula, self.space) for formula in formulas)
+
+    @property
+    def tie_cost(self) -> float:
+        """A tie between irrational numbers needs an identity as well."""
+        return 1.5 * self.exact_cost + 20 * (self.space.setting.pos or 0) ** 1.5
 
     @property
     def ranking_cost(self) -> float:

@@ -144,7 +144,7 @@ class Graded(Space):
         weights = [g for g in self._gains(form) if not isinstance(g, Node)] if form else []
         if not form or len(weights) < self.setting.n:
             return Leaf(function, self.node(self._score(metric)))
-        best = sorted(weights, key=cmp_to_key(lambda a, b: real.sign(b - a)))
+        best = sorted(weights, key=cmp_to_key(_greater_first))
         if function == "ideal":
             return self._scaled_total(form, self._weighted("sorted", best), offset=True)
         gained = self._weighted("sorted", [a - b for a, b in zip(best, weights, strict=True)])
@@ -238,7 +238,7 @@ class _Relevances(Listed):
         items = self._scaled[np.sort([self.piece.prefix + group for group in self.piece.groups]).T]
         ideal = items[:, self.group]
         shortfalls = (ideal - self._scaled[self.levels]).cumsum(axis=0)
-        missed = (self.levels[: self.space.pos] >= self.space.high).sum(axis=0)
+        missed = (2 * self._scaled[self.levels[: self.space.pos]] < self.space.unit).sum(axis=0)
         return {
             ("delta", 0): abs(items - self.space.unit // 2).min(axis=0)[self.group],
             ("missed", 0): missed.astype(np.float64),
@@ -280,6 +280,10 @@ class _Relevances(Listed):
         return chances
 
 
+def _greater_first(a: Number, b: Number) -> int:
+    return real.sign(b - a)
+
+
 def _count_orders(items: Levels) -> int:
     return factorial(len(items)) // prod(map(factorial, Counter(items).values()))
 
@@ -297,12 +301,13 @@ def _cut(prefix: Levels, items: Levels) -> Iterator[Piece]:
 def _orders(piece: Piece) -> tuple[Array, Array]:
     """A column of levels for each ranking, and its group. Rankings grow a place at a time."""
     items = np.array(piece.groups)
-    left = (items[:, :, None] == np.arange(items.max() + 1)).sum(axis=1).astype(np.int32)
+    left = (items[:, :, None] == np.arange(items.max() + 1)).sum(axis=1).astype(np.int16)
     group = np.arange(len(items))
-    levels = np.tile(np.array(piece.prefix, np.int32)[:, None], len(items))
+    small = np.min_scalar_type(max(*piece.prefix, *items.ravel().tolist(), 0))
+    levels = np.tile(np.array(piece.prefix, small)[:, None], len(items))
     for _ in range(items.shape[1]):
         parent, level = np.nonzero(left)
         left, group = left[parent], group[parent]
         left[np.arange(len(level)), level] -= 1
-        levels = np.vstack([levels[:, parent], level.astype(np.int32)])
+        levels = np.vstack([levels[:, parent], level.astype(small)])
     return levels, group

@@ -13,12 +13,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
+from math import inf
 
 import numpy as np
 
 from symtransfer.exact import real
 from symtransfer.exact.deadline import tick
-from symtransfer.exact.real import Undecided
+from symtransfer.exact.evaluate import RELATIONS
+from symtransfer.exact.real import Number, Undecided
 from symtransfer.language.claim import Claim
 from symtransfer.language.errors import InputError
 from symtransfer.language.tree import Compare
@@ -40,6 +43,7 @@ SIGN_BLOCK, SPLIT_BLOCK, LISTED_BLOCK = 2**20, 2**16, 2**13
 SMALL_PIECE = 1024
 # Doubts are settled this many at first, since the first of them often ends the search for more.
 FIRST_DOUBTS = 64
+MANY_DOUBTS = 1024
 MAX_REMEMBERED_KINDS = 200_000
 # Ratios closer than this count as equal, so that the earlier case is kept.
 CLOSE = 1 + 1e-9
@@ -90,20 +94,35 @@ class Tally:
         )
 
 
-def scan(claim: Claim, grid: Sequence[Fraction], shard: Shard) -> Tally:
+class _TooDear(Exception):
+    pass
+
+
+def scan(claim: Claim, grid: Sequence[Fraction], shard: Shard, allowance: float = inf) -> Tally:
+    """If unforeseen ties cost more than `allowance`, it gives up, with infinite `work`."""
+    _keep_freed_memory()
     tally = Tally()
-    with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"), suppress(_TooDear):
         for let, pieces in shard.parts:
             program = programs.prepare(Setting(claim, shard.n, shard.pos, dict(let)), grid)
-            tally = _Scan(program, let, tally).run(pieces)
+            tally = _Scan(program, let, tally, allowance).run(pieces)
             if tally.halt:
                 break
-    return tally
+        return tally
+    return Tally(work=inf)
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """glibc returns each block's arrays to the system, and faulting them in again costs ten times
+    the arithmetic. It stops once it has freed one larger array (mallopt(3), M_MMAP_THRESHOLD).
+    """
+    np.empty(30 * 2**20, np.uint8)
 
 
 class _Scan:
-    def __init__(self, program: Program, let: Let, tally: Tally) -> None:
-        self.program, self.let, self.tally = program, let, tally
+    def __init__(self, program: Program, let: Let, tally: Tally, allowance: float) -> None:
+        self.program, self.let, self.tally, self.allowance = program, let, tally, allowance
         self.setting = program.space.setting
         self.claim = self.setting.claim
         self.evaluated, self.work = tally.evaluated, tally.work
@@ -139,14 +158,14 @@ class _Scan:
                 if self.tally.halt:
                     return start + done
             return count
-        self.work += count * program.split_cost + 2 * PART_COST * len(program.parts)
+        self._spend(count * program.split_cost + 2 * PART_COST * len(program.parts))
         ratio_known = self.seeks_ratio and self._ratio_from_shares(split)
         block = SIGN_BLOCK if program.is_linear else SPLIT_BLOCK
         step = max(block // max(len(program.forms) // 16, 1) // split.tails, 1)
         for start in range(0, split.heads, step):
             sheet = Rows(split, slice(start, min(start + step, split.heads)))
-            if (done := self._rows(sheet)) is not None:
-                return done
+            if (reached := self._rows(sheet)) is not None:
+                return reached
             if self.seeks_ratio and not ratio_known:
                 self._note_closest(sheet, self._met(sheet))
         return count
@@ -170,8 +189,11 @@ class _Scan:
         cleared = self._cleared(sheet, self.seeks_tie)
         if self.tally.example and cleared.all():
             return
-        doubts = self._with_example(sheet, ~cleared)
-        if np.count_nonzero(doubts) > 16 * FIRST_DOUBTS:
+        doubts = np.broadcast_to(~cleared, sheet.shape).copy()
+        if not self.tally.example:
+            met = np.broadcast_to(self._met(sheet), sheet.shape)
+            doubts.flat[met.argmax()] |= met.any()
+        if np.count_nonzero(doubts) > MANY_DOUBTS:
             doubts &= sheet.split.typical(self.program.forms, sheet.rows)
         numbers = np.flatnonzero(doubts) + sheet.rows.start * sheet.split.tails
         numbers, step = numbers[numbers >= start], FIRST_DOUBTS
@@ -185,9 +207,8 @@ class _Scan:
 
     def _settle(self, sheet: Listed) -> int | None:
         """The place of the case that halts the search, if one does."""
-        tick()
         program = self.program
-        self.work += sheet.count * program.listed_cost + PART_COST * len(program.parts)
+        self._spend(sheet.count * program.listed_cost + PART_COST * len(program.parts))
         met = np.broadcast_to(self._met(sheet), sheet.shape)
         doubts = np.broadcast_to(~self._cleared(sheet, ties=False), sheet.shape)
         ties = ~self._cleared(sheet, ties=True) & ~sheet.is_ideal() if self.seeks_tie else doubts
@@ -218,12 +239,13 @@ class _Scan:
 
     def _exactly(self, sheet: Listed, index: int, surely_met: bool) -> bool:
         """Whether the case halts the search."""
-        tick()
-        self.work += self.program.exact_cost
+        program = self.program
+        self._spend(program.tie_cost if program.is_transparent else program.exact_cost)
         spot = self._spot(sheet, index)
-        case = self.setting.case(spot.ranking)
         try:
-            outcome = case.outcome()
+            outcome, sides, tied = _verdict(
+                self.setting.case(spot.ranking), self.program, surely_met
+            )
         except (InputError, Undecided):
             return True
         if outcome is None:
@@ -231,41 +253,34 @@ class _Scan:
         self._note(example=spot)
         if outcome == self.claim.context.exists:
             return True
-        if self.seeks_tie and spot.ranking != self._ideal(spot.ranking) and _is_tie(case):
-            self._note(attained=spot)
-        if self.seeks_ratio and not (surely_met and self._has_sides(sheet, index)):
-            self._note_ratio(_exact_ratio(case), spot)
+        with suppress(Undecided):
+            if tied and spot.ranking != self._ideal(spot.ranking) and real.sign(sides[0]):
+                self._note(attained=spot)
+            if self.seeks_ratio and not (surely_met and self._has_sides(sheet, index)):
+                self._note_ratio(_ratio(*sides), spot)
         return False
 
     def _cleared(self, sheet: Sheet, ties: bool) -> Array:
         """Rankings that surely neither halt the search nor, if `ties` matter, attain the bound."""
         program = self.program
-        if ties and program.untied is not None:
-            fine = sheet.surely(program.untied, True)
-            if not fine.all():
-                fine = fine | (
-                    sheet.surely(program.statement, True) & sheet.surely(program.void, True)
-                )
-        else:
-            fine = sheet.surely(program.statement, not self.claim.context.exists)
         if not program.hypotheses:
-            return fine
-        return self._excluded(sheet) | every([fine, *map(sheet.defined, program.hypotheses)])
+            return self._holds(sheet, ties)
+        excluded = some([sheet.surely(hypothesis, False) for hypothesis in program.hypotheses])
+        return (
+            excluded if excluded.all() else excluded | (self._holds(sheet, ties) & self._met(sheet))
+        )
 
-    def _with_example(self, sheet: Rows, doubts: Array) -> Array:
-        """Also the first ranking that surely meets the hypotheses, and any that may."""
-        doubts = np.broadcast_to(doubts, sheet.shape).copy()
-        if not self.tally.example:
-            met = np.broadcast_to(self._met(sheet), sheet.shape)
-            doubts |= ~(met | self._excluded(sheet))
-            doubts.flat[met.argmax()] |= met.any()
-        return doubts
+    def _holds(self, sheet: Sheet, ties: bool) -> Array:
+        program = self.program
+        if not ties or program.untied is None:
+            return sheet.surely(program.statement, not self.claim.context.exists)
+        untied = sheet.surely(program.untied, True)
+        if untied.all():
+            return untied
+        return untied | (sheet.surely(program.statement, True) & sheet.surely(program.void, True))
 
     def _met(self, sheet: Sheet) -> Array:
         return every([sheet.surely(hypothesis, True) for hypothesis in self.program.hypotheses])
-
-    def _excluded(self, sheet: Sheet) -> Array:
-        return some([sheet.surely(hypothesis, False) for hypothesis in self.program.hypotheses])
 
     def _has_sides(self, sheet: Listed, index: int) -> bool:
         masks = (sheet.finite(side) for side in self.program.sides or ())
@@ -301,6 +316,12 @@ class _Scan:
             self._note_ratio(ratio, self._spot(split.listed(np.array([best])), 0))
         return True
 
+    def _spend(self, work: float) -> None:
+        tick()
+        self.work += work
+        if self.work > self.allowance:
+            raise _TooDear
+
     def _note(self, example: Spot | None = None, attained: Spot | None = None) -> None:
         self.tally = self.tally.then(Tally(example=example, attained=attained))
 
@@ -314,24 +335,23 @@ class _Scan:
         return tuple(sorted(ranking, reverse=self.setting.pos is not None))
 
 
-def _exact_ratio(case: Case) -> float:
-    """The side that should be smaller over the other, or 0 unless both are positive."""
+def _verdict(
+    case: Case, program: Program, surely_met: bool
+) -> tuple[bool | None, Sequence[Number], bool]:
+    """The outcome and, if a single comparison holds, its sides and whether they are equal."""
     statement = case.setting.claim.statement
-    assert isinstance(statement, Compare)
+    if not (program.sides and isinstance(statement, Compare)):
+        return case.outcome(), (), False
+    if not surely_met and not (outcome := case.outcome()):
+        return outcome, (), False
     small, large = map(case.value, programs.ordered_sides(statement))
-    with suppress(Undecided):
-        if real.sign(small) > 0 and real.sign(large) > 0:
-            return real.to_float(real.divide(small, large))
-    return 0.0
+    side = real.sign(small - large)
+    return RELATIONS[statement.op.replace(">", "<")](side, 0), (small, large), side == 0
 
 
-def _is_tie(case: Case) -> bool:
-    statement = case.setting.claim.statement
-    assert isinstance(statement, Compare)
-    left, right = case.value(statement.left), case.value(statement.right)
-    with suppress(Undecided):
-        return real.sign(left) != 0 and real.sign(left - right) == 0
-    return False
+def _ratio(small: Number, large: Number) -> float:
+    positive = real.sign(small) > 0 and real.sign(large) > 0
+    return real.to_float(real.divide(small, large)) if positive else 0.0
 
 
 def _shares(split: Split, form: Form) -> Shares:

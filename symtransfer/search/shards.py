@@ -52,13 +52,15 @@ class Forecast:
 
 def forecast(claim: Claim, grid: Sequence[Fraction], n: int) -> Forecast:
     """A claim that is undefined somewhere is forecast up to there: the search reports the fault."""
+    if n > MAX_CELLS + 1:
+        return Forecast(inf, inf)
     sizes = class_sizes(claim, n)
     assert isinstance(sizes, Sequence)
     firsts: list[tuple[Setting, float]] = []
     with suppress(InputError, Undecided):
         for pos, weight in _sampled(sizes):
             firsts += [(setting, weight) for setting in islice(settings(claim, n, pos), 1)]
-    looking = 10.0 * len(sizes) * (1 + len(claim.hypotheses))
+    looking = 15.0 * len(sizes) * (1 + len(claim.hypotheses))
     if not firsts:
         return Forecast(work=looking)
     if any((first.pos or 0) * (first.neg or 0) > MAX_CELLS for first, _ in firsts):
@@ -137,7 +139,7 @@ def _count_settings(setting: Setting) -> float:
     if found < MAX_PROBED_SETTINGS:
         return max(found, 1)
     with suppress(InputError, Undecided):
-        spans = (len(setting.span(each)) for each in setting.claim.ranges)
+        spans = (span.stop - span.start for span in map(setting.span, setting.claim.ranges))
         return max(found, exp(min(sum(log(max(span, 1)) for span in spans), 700)))
     return found
 

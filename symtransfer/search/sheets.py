@@ -26,6 +26,7 @@ from symtransfer.search.balls import Array, Ball
 from symtransfer.search.forms import UNKNOWN, Form, Leaf, Test
 
 MAX_MULTIPLIED_POWER = 1024
+MAX_REMEMBERED = 64
 YES, NO = np.True_, np.False_
 
 _OPPOSITE = {"<=": ">", ">=": "<", "<": ">=", ">": "<=", "==": "!=", "!=": "=="}
@@ -46,12 +47,13 @@ class Sheet:
         raise NotImplementedError
 
     def value(self, node: Node) -> Ball:
-        """Only forms, leaves and `kept` formulas are remembered, so memory stays small."""
+        """Only leaves and the first forms are remembered, so memory stays small."""
         match node:
             case Form() | Leaf():
-                if node not in self._known:
-                    self._known[node] = self._supplied(node)
-                return self._known[node]
+                ball = self._known.get(node) or self._supplied(node)
+                if len(self._known) < MAX_REMEMBERED or isinstance(node, Leaf):
+                    self._known[node] = ball
+                return ball
             case Op("^", base, exponent):
                 return self._power(self.value(base), exponent)
             case Op(op, left, right):

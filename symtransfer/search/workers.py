@@ -9,17 +9,18 @@ from __future__ import annotations
 import pickle
 import sys
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import CancelledError, Executor, Future, wait
 from contextlib import ExitStack
 from fractions import Fraction
 from functools import lru_cache
+from math import inf
 
 from symtransfer.exact.deadline import seconds_left, tick
 from symtransfer.exact.real import Undecided
 from symtransfer.language.claim import Claim
 from symtransfer.language.errors import InputError
-from symtransfer.search import progress
+from symtransfer.search import processes, progress
 from symtransfer.search.effort import Effort
 from symtransfer.search.scan import Shard, Tally, scan
 
@@ -42,30 +43,37 @@ class Workers(ExitStack):
         self.claim, self.effort = claim, effort
         self.executor: Executor | None = None
         self.count, self._window, self._parcel = 1, WINDOW, b""
+        self._started, self._allowance = False, inf
+
+    @property
+    def are_outside(self) -> bool:
+        return self.effort.executor is not None or self.effort.scheduler is not None
 
     def start(self) -> None:
         """Use the workers that were asked for, or else every core."""
-        from symtransfer.search import processes
-
-        effort = self.effort
-        alone = not self._outside and (effort.jobs or processes.available()) == 1
-        if self.executor or alone or not self._pack():
+        effort, local = self.effort, processes.usable(self.effort.jobs)
+        if self._started or (local == 1 and not self.are_outside):
             return
-        if effort.executor:
+        self._started = True
+        if not self._pack():
+            return
+        if effort.executor is not None:
             self.executor = effort.executor
         elif effort.scheduler is not None:
             self.executor = self._dask(effort.scheduler)
         else:
-            self.count = effort.jobs or processes.available()
-            self.executor = self.enter_context(processes.Processes(self.count))
-            self._window = 8 * self.count
+            self.executor = self.enter_context(processes.Processes(local))
+            self.count, self._window = local, 8 * local
 
-    def tallies(self, shards: Iterator[Shard]) -> Iterator[tuple[Shard, Tally]]:
+    def tallies(
+        self, shards: Iterator[Shard], allowance: float
+    ) -> Generator[tuple[Shard, Tally], None, None]:
         """If `start` is called meanwhile, the remaining shards go to the workers."""
-        while not self.executor:
+        self._allowance = allowance
+        while self.executor is None:
             if (shard := next(shards, None)) is None:
                 return
-            yield shard, scan(self.claim, self.effort.grid, shard)
+            yield shard, scan(self.claim, self.effort.grid, shard, allowance)
         pending: deque[tuple[Shard, Future[Tally]]] = deque()
         fault = None
         try:
@@ -85,8 +93,8 @@ class Workers(ExitStack):
             raise fault
 
     @property
-    def _outside(self) -> bool:
-        return self.effort.executor is not None or self.effort.scheduler is not None
+    def _were_asked_for(self) -> bool:
+        return self.are_outside or self.effort.jobs is not None
 
     def _pack(self) -> bool:
         import cloudpickle
@@ -94,7 +102,7 @@ class Workers(ExitStack):
         try:
             self._parcel = cloudpickle.dumps((self.claim, self.effort.grid))
         except Exception as cause:
-            if self._outside or self.effort.jobs:
+            if self._were_asked_for:
                 raise InputError(f"a Python metric cannot be sent to workers: {cause}") from None
         return bool(self._parcel)
 
@@ -123,9 +131,10 @@ class Workers(ExitStack):
         return client.get_executor(pure=False)
 
     def _submit(self, shard: Shard) -> Future[Tally]:
-        assert self.executor
+        assert self.executor is not None
+        depth = sys.getrecursionlimit()
         try:
-            return self.executor.submit(run_shard, self._parcel, sys.getrecursionlimit(), shard)
+            return self.executor.submit(run_shard, self._parcel, depth, shard, self._allowance)
         except Exception as cause:
             refused: Future[Tally] = Future()
             refused.set_exception(cause)
@@ -144,15 +153,18 @@ class Workers(ExitStack):
             if cause is None and isinstance(tally := future.result(), Tally):
                 pending.popleft()
                 return shard, tally
+        if not self._were_asked_for:
+            pending.popleft()
+            return shard, scan(self.claim, self.effort.grid, shard, self._allowance)
         why = (str(cause) or type(cause).__name__) if cause else "no tally came back"
         raise ShardLost(f"a shard at n = {shard.n} was lost {TRIES} times ({why})")
 
 
-def run_shard(parcel: bytes, depth: int, shard: Shard) -> Tally:
+def run_shard(parcel: bytes, depth: int, shard: Shard, allowance: float) -> Tally:
     """What a worker runs. `depth` is the recursion limit that the claim's tree needs."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), depth))
     claim, grid = _unpacked(parcel)
-    return scan(claim, grid, shard)
+    return scan(claim, grid, shard, allowance)
 
 
 @lru_cache(maxsize=4)
