@@ -119,6 +119,13 @@ class GainTable:
             block["i"] = self._ranks[rows, None]
             yield self._completed(self._enclose(core, block), top + 1, mended)
 
+    def whole_box(self) -> Balls:
+        blocks = list(self.blocks())
+        mid = np.concatenate([block.mid for block in blocks])
+        if all(block.exact for block in blocks):
+            return Balls.whole(mid)
+        return Balls(mid, np.concatenate([np.broadcast_to(x.rad, x.mid.shape) for x in blocks]))
+
     def _hoisted(self) -> tuple[Node, dict[str, Balls]]:
         """Each part that depends on the rank alone is worked out once, and given a name."""
         arrays = {"r": self._ranks}

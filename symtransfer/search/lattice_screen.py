@@ -59,7 +59,7 @@ Coefficient = Callable[[Setting], arb]
 
 @dataclass(frozen=True)
 class _Bound:
-    """`base` is the excess on the ideal order, if that order has no regret on the `optimal` cores."""
+    """`base` is the excess on the ideal order, if that is best for each `optimal` core."""
 
     strict: bool
     base: Coefficient
@@ -298,9 +298,8 @@ def _tabulated(
     setting: Setting, core: Node, pos: int, neg: int, flat: bool
 ) -> tuple[Any, Any, Any]:
     gains = GainTable(setting, core, pos, neg, complete=False)
-    parts = [steps(gains.by_rank)] if flat else [steps(block) for block in gains.blocks()]
-    mid = np.concatenate([part.mid for part in parts])
-    rad = np.concatenate([np.broadcast_to(part.rad, part.mid.shape) for part in parts])
+    cells = steps(gains.by_rank if flat else gains.whole_box())
+    mid, rad = cells.mid, cells.rad
     rises = ~np.stack([mid + rad <= 0, mid - rad >= 0])
     for axis in range(1, rises.ndim):
         rises = np.logical_or.accumulate(rises, axis=axis)

@@ -1,0 +1,85 @@
+"""`curve`: what a regret on one metric guarantees about another, at one size."""
+
+from fractions import Fraction
+
+from symtransfer.api.options import (
+    Formula,
+    Lets,
+    Metrics,
+    as_fraction,
+    as_text,
+    make_context,
+    make_effort,
+)
+from symtransfer.api.result import Result
+from symtransfer.exact.deadline import OutOfTime, time_limit
+from symtransfer.exact.real import Undecided
+from symtransfer.kernel.core import issue
+from symtransfer.kernel.finding import Record, Rejected
+from symtransfer.kernel.rankings.curve import one_setting
+from symtransfer.kernel.rankings.shapes import read_pair
+from symtransfer.language.context import Context
+from symtransfer.language.errors import InputError
+from symtransfer.search.effort import Effort
+from symtransfer.transfer.curves import curve_certificate, outline
+from symtransfer.transfer.guarantees import Guarantees
+
+MAX_LEVEL_DIGITS = 300
+
+
+class CurveResult(Result):
+    """`worst` and `best`, each with `low`, `high` and `witness`; or without `at`, `points`."""
+
+    __slots__ = ()
+
+
+def curve(
+    source: Formula,
+    target: Formula,
+    *,
+    pos: int,
+    neg: int,
+    at: Formula = None,
+    let: Lets = None,
+    metric: Metrics = None,
+    discount: Formula = None,
+    timeout: float | None = None,
+) -> CurveResult:
+    """Find the range of the target's regret, given the source's.
+
+    `at` is a regret of the source, such as 0.08 for an AUC of 0.92, and is taken exactly. `worst`
+    is the greatest target regret with a source regret of at most `at`, and `best` the least with
+    at least `at`. Where one is not known exactly, `low` and `high` are a certified bracket.
+    """
+    context = make_context(
+        pos=pos, neg=neg, let=let, metric=metric, discount=discount, operands=(source, target)
+    )
+    subject = f"{as_text(source, 'the source')} -> {as_text(target, 'the target')}"
+    level = None if at is None else _level(at)
+    return CurveResult(curve_record(subject, context, make_effort(timeout=timeout), level))
+
+
+def curve_record(
+    subject: str, context: Context, effort: Effort, at: Fraction | None = None
+) -> Record:
+    """`subject` is text such as `AUC -> NDCG`."""
+    pair = read_pair(subject, context)
+    try:
+        with time_limit(effort.timeout):
+            found = Guarantees(pair, one_setting(pair))
+            certificate, reported = curve_certificate(found, at), {"outline": outline(found)}
+            return issue("curve", pair.text, context, certificate, reported, otherwise=None)
+    except OutOfTime:
+        reason = "the time limit was reached"
+    except (Undecided, Rejected) as limit:
+        reason = str(limit)
+    return issue("curve", pair.text, context, None, {"reason": reason, "worst": None, "best": None})
+
+
+def _level(at: Formula) -> Fraction:
+    level = as_fraction(at, "at")
+    if level < 0:
+        raise InputError("at is a regret of the source, so it cannot be negative")
+    if max(level.numerator, level.denominator) > 10**MAX_LEVEL_DIGITS:
+        raise InputError(f"at has too many digits: the limit is {MAX_LEVEL_DIGITS}")
+    return level

@@ -1,0 +1,161 @@
+"""The transfer constants at one size, exactly. None stands for infinity.
+
+The sharp constant is the least C >= 0 with regret(target) <= C*regret(source) on every ranking.
+The stepwise constant asks the same of every cell's costs. Each is the ratio at a place that a
+search proposes, once nothing is found to exceed it.
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import reduce
+from operator import add
+
+import numpy as np
+
+from symtransfer.exact.deadline import tick
+from symtransfer.exact.display import to_json_number
+from symtransfer.exact.enclosure import Balls
+from symtransfer.exact.real import Number, Undecided, divide, sign
+from symtransfer.kernel.finding import Record, require
+from symtransfer.kernel.rankings.encoding import encode_ranking
+from symtransfer.kernel.rankings.regrets import distinct, is_small, regrets
+from symtransfer.kernel.rankings.shapes import Pair, cell_cost, regret
+from symtransfer.language.tree import MetricRef
+from symtransfer.metrics.cases import Case
+from symtransfer.metrics.diagrams import MAX_CELLS, MAX_ITEMS, MAX_TIES, best_shifts
+from symtransfer.metrics.gains import (
+    Weights,
+    by_rank_alone,
+    difference,
+    ranking_with,
+    regret_weights,
+    steps,
+    table,
+)
+from symtransfer.metrics.setting import Setting
+
+MAX_LISTED_ITEMS = 10_000
+ONE = Fraction(1)
+
+# The i-th positive falling behind its j-th negative.
+Cell = tuple[int, int]
+
+
+def sharp_at(pair: Pair, setting: Setting, witness: Case | None) -> Number | None:
+    """No witness is needed for a constant of 0."""
+    constant = ratio(*regret_pair(pair, witness)) if witness else Fraction(0)
+    if constant is not None:
+        worse = exceeding(pair, setting, constant, witness)
+        require(worse is None, f"the witness is not extremal: see {worse}")
+    return constant
+
+
+def stepwise_at(pair: Pair, setting: Setting, cell: Cell | None) -> Number | None:
+    require(cell_rule_applies(pair, setting), "the cell rule does not apply")
+    if cell:
+        inside = 1 <= cell[0] <= (setting.pos or 0) and 1 <= cell[1] <= (setting.neg or 0)
+        require(inside, "the cell is outside the box")
+    constant = ratio(*cost_pair(pair, setting, cell)) if cell else Fraction(0)
+    if constant is not None:
+        steeper = steeper_cell(pair, setting, constant)
+        require(steeper is None, f"the cell is not the steepest: see {steeper}")
+    return constant
+
+
+def ratio(source: Number, target: Number) -> Number | None:
+    if sign(source):
+        return divide(target, source)
+    return None if sign(target) > 0 else Fraction(0)
+
+
+def regret_pair(pair: Pair, case: Case) -> tuple[Number, Number]:
+    return case.value(regret(pair.source)), case.value(regret(pair.target))
+
+
+def cost_pair(pair: Pair, setting: Setting, cell: Cell) -> tuple[Number, Number]:
+    place = {"i": cell[0], "r": cell[0] + cell[1] - 1}
+    source, target = (setting.value(cell_cost(pair.form(m)), place) for m in pair.metrics)
+    return source, target
+
+
+def extreme_case(setting: Setting, *multiples: tuple[MetricRef, Number]) -> Case:
+    """Where a sum of multiples of regrets is greatest."""
+    shifts = best_shifts(setting, regret_weights(setting, multiples))
+    return (
+        setting.case(ranking_with(shifts, setting.neg or 0))
+        if any(shifts)
+        else setting.ideal_case()
+    )
+
+
+def exceeding(pair: Pair, setting: Setting, constant: Number, tight: Case | None) -> Case | None:
+    """A ranking that breaks the bound with this constant. `tight` is known to meet it."""
+    for case in _suspects(pair, setting, constant):
+        if not (tight and case.ranking == tight.ranking):
+            source, target = regret_pair(pair, case)
+            if sign(target - constant * source) > 0:
+                return case
+    return None
+
+
+def _suspects(pair: Pair, setting: Setting, constant: Number) -> Iterator[Case]:
+    if pair.are_sums():
+        yield extreme_case(setting, (pair.target, ONE), (pair.source, -constant))
+        return
+    if not is_small(setting, *pair.metrics):
+        raise Undecided(f"there are too many rankings to try one by one at {setting}")
+    source, target = (regrets(setting, metric) for metric in pair.metrics)
+    excess = (target.balls - Balls.of(constant) * source.balls).upper()
+    chosen, _ = distinct(np.flatnonzero(~(excess <= 0)), source.keys, target.keys)
+    yield from map(source.case, sorted(chosen, key=lambda index: -excess[index]))
+
+
+def cell_rule_applies(pair: Pair, setting: Setting) -> bool:
+    """Each regret must be a sum of costs that are not negative, and the target's nothing more."""
+    return (
+        pair.are_sums()
+        and sign(setting.value(regret(pair.target))) == 0
+        and not any(
+            _gaining_cell(setting, regret_weights(setting, [(metric, -ONE)]))
+            for metric in pair.metrics
+        )
+    )
+
+
+def steeper_cell(pair: Pair, setting: Setting, constant: Number) -> Cell | None:
+    multiples = (pair.target, ONE), (pair.source, -constant)
+    return _gaining_cell(setting, regret_weights(setting, multiples))
+
+
+def _gaining_cell(setting: Setting, weights: Weights) -> Cell | None:
+    """A cell whose value is positive, if there is one."""
+    pos, neg = setting.pos or 0, setting.neg or 0
+    if not weights:
+        return None
+    flat, tables = by_rank_alone(weights), [table(setting, core) for core in weights]
+    if setting.n > MAX_ITEMS or (pos * neg > MAX_CELLS and not flat):
+        raise Undecided(f"there are too many cells to search at {setting}")
+    factors, top, tried = [Balls.of(weight) for weight in weights.values()], 0, 0
+    blocks = ([each.by_rank[None, :]] if flat else each.blocks() for each in tables)
+    for parts in zip(*blocks, strict=True):
+        values = reduce(add, (c * steps(part) for c, part in zip(factors, parts, strict=True)))
+        upper = values.upper()
+        doubtful = np.argwhere(~(upper <= 0))
+        for row, step in doubtful[np.argsort(-upper[tuple(doubtful.T)], kind="stable")].tolist():
+            tick()
+            rank = top + row + step + 1
+            i = min(rank, pos) if flat else top + row + 1
+            if sign(difference(setting, weights, [(i, rank, rank + 1)])) > 0:
+                return i, rank - i + 1
+            if (tried := tried + 1) > MAX_TIES:
+                raise Undecided(f"too many cells are nearly tied at {setting}")
+        top += len(upper)
+    return None
+
+
+def described(pair: Pair, case: Case) -> Record:
+    """A ranking with both its regrets. A long one is given only in runs."""
+    source, target = map(to_json_number, regret_pair(pair, case))
+    listed = list(case.ranking) if case.setting.n <= MAX_LISTED_ITEMS else None
+    runs = encode_ranking(case.ranking)
+    return {"ranking": listed, "runs": runs, "source": source, "target": target}

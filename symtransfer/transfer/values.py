@@ -1,0 +1,79 @@
+"""Finds where each constant is reached at one size. Floats start the search; the kernel ends it."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from fractions import Fraction
+
+import numpy as np
+
+from symtransfer.exact.real import Undecided
+from symtransfer.kernel.finding import Record
+from symtransfer.kernel.rankings.constants import (
+    Cell,
+    cell_rule_applies,
+    cost_pair,
+    exceeding,
+    ratio,
+    regret_pair,
+    steeper_cell,
+)
+from symtransfer.kernel.rankings.encoding import encode_ranking
+from symtransfer.kernel.rankings.regrets import is_small, regrets
+from symtransfer.kernel.rankings.shapes import Pair
+from symtransfer.metrics.cases import Case
+from symtransfer.metrics.gains import ranking_with
+from symtransfer.metrics.setting import Setting
+from symtransfer.search.diagrams import losses, steepest_cell, steepest_diagram
+
+MAX_ROUNDS = 200
+
+
+def searched_value(pair: Pair, setting: Setting, stepwise: bool) -> Record | None:
+    """What the kernel needs to confirm a constant's value."""
+    if not stepwise:
+        return {"by": "search", "witness": encode_ranking(sharp_witness(pair, setting).ranking)}
+    cell = stepwise_cell(pair, setting)
+    return {"by": "search", "cell": list(cell)} if cell else None
+
+
+def sharp_witness(pair: Pair, setting: Setting) -> Case:
+    """Dinkelbach's iteration, exactly: each ranking that breaks the bound gives a greater ratio."""
+    witness = _likely_witness(pair, setting)
+    for _ in range(MAX_ROUNDS):
+        constant = ratio(*regret_pair(pair, witness))
+        worse = None if constant is None else exceeding(pair, setting, constant, witness)
+        if worse is None:
+            return witness
+        witness = worse
+    raise Undecided(f"the search for the extremal ranking did not settle at {setting}")
+
+
+def stepwise_cell(pair: Pair, setting: Setting) -> Cell | None:
+    """None if the cell rule does not apply."""
+    if not cell_rule_applies(pair, setting):
+        return None
+    cell: Cell = (1, 1)
+    with suppress(Undecided):
+        found = steepest_cell(*(losses(setting, metric) for metric in pair.metrics))
+        cell = found[1] if found else cell
+    for _ in range(MAX_ROUNDS):
+        constant = ratio(*cost_pair(pair, setting, cell))
+        steeper = None if constant is None else steeper_cell(pair, setting, constant)
+        if steeper is None:
+            return cell
+        cell = steeper
+    raise Undecided(f"the search for the steepest cell did not settle at {setting}")
+
+
+def _likely_witness(pair: Pair, setting: Setting) -> Case:
+    if pair.are_sums():
+        with suppress(Undecided):
+            _, shifts = steepest_diagram(*(losses(setting, metric) for metric in pair.metrics))
+            return setting.case(ranking_with(shifts.tolist(), setting.neg or 0))
+    elif is_small(setting, *pair.metrics):
+        source, target = (regrets(setting, metric) for metric in pair.metrics)
+        spent = np.maximum(source.balls.mid, 1e-200)
+        lost = target.balls.mid * (target.compared_with(Fraction(0)) > 0)
+        return source.case(int(np.argmax(lost / spent)))
+    return setting.ideal_case()
