@@ -162,10 +162,9 @@ class Labels(Space):
         return self.apply("-", self._ideal(metric), self._score(metric))
 
     def _ideal(self, metric: MetricRef) -> Number:
-        if definitions.sum_form(metric, self.setting.claim):
-            self.steps += 2 * self.pos * self.neg
-        elif not definitions.is_classifier(metric):
-            self.steps += 2 * min(self.count(), MAX_TRIED)
+        if not definitions.is_classifier(metric):
+            summed = definitions.sum_form(metric, self.setting.claim)
+            self.steps += 2 * (self.pos * self.neg if summed else min(self.count(), MAX_TRIED))
         return self.setting.value(call("ideal", metric))
 
     def _is_best_when_sorted(self, metric: MetricRef) -> bool:

@@ -25,6 +25,8 @@ from symtransfer.search.spaces import Piece
 
 # In microseconds: the most that an interruption or a lost worker throws away.
 SHARD_COST = 200_000.0
+# Each shard makes its own tables, so it lasts at least this many times as long as they take.
+LEAST_SETUPS = 4
 # Rates are read off a claim with at most this many items, since tables grow with the size.
 MAX_PROBED_ITEMS = 40
 MAX_PROBED_SIZES, MAX_PROBED_SETTINGS = 96, 2_000
@@ -82,7 +84,7 @@ def shards(claim: Claim, grid: Sequence[Fraction], n: int, rates: Rates) -> Iter
                     rates.piece + rates.ranking * piece.count + rates.setting * (let not in parts)
                 )
                 parts.setdefault(let, []).append(piece)
-                if cost > max(SHARD_COST, 4 * rates.setting):
+                if cost > max(SHARD_COST, LEAST_SETUPS * rates.setting):
                     yield _shard(n, pos, parts)
                     parts, cost = {}, 0.0
         except (InputError, Undecided) as cause:

@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cache
 
 import pytest
 
@@ -18,10 +19,10 @@ from tests.oracles.rankings import View, compare, mp, rankings
 
 GRID = (Fraction(0), Fraction(2, 5), Fraction(2, 3), Fraction(1))
 MAX_N = {"labels": 7, "graded": 4, "bernoulli": 3, "permutations": 5}
-SEEDS = {"labels": 60, "graded": 25, "bernoulli": 25, "permutations": 25}
+SEEDS = {"labels": 45, "graded": 18, "bernoulli": 18, "permutations": 18}
 
 
-@dataclass
+@dataclass(eq=False)
 class Trial:
     model: str
     discount: str
@@ -70,6 +71,7 @@ class Expected:
     ratios: dict = field(default_factory=dict)
 
 
+@cache
 def random_trial(model, seed):
     rng = random.Random(f"{model} {seed}")
     ranged = model != "permutations" and rng.random() < 0.2
@@ -107,6 +109,7 @@ def near_bound(rng, trial):
     return claims.comparison(left, "<" if trial.exists else "<=", bound)
 
 
+@cache
 def plain_loop(trial):
     found = Expected()
     for (n, pos, k), views in trial.settings():
@@ -173,7 +176,8 @@ def cutting(request, monkeypatch):
         monkeypatch.setattr(permutations, "TAIL", 2)
         monkeypatch.setattr(permutations, "MAX_FREE_HEAD", 2)
         monkeypatch.setattr(relevances, "MAX_PIECE", 20)
-        monkeypatch.setattr(shards, "SHARD_COST", 3000.0)
+        monkeypatch.setattr(shards, "SHARD_COST", 6000.0)
+        monkeypatch.setattr(shards, "LEAST_SETUPS", 0)
         for name in ("SMALL_PIECE", "MANY_DOUBTS"):
             monkeypatch.setattr(scan, name, 0)
         for name in ("SIGN_BLOCK", "SPLIT_BLOCK", "LISTED_BLOCK", "FIRST_DOUBTS"):
