@@ -25,6 +25,7 @@ from symtransfer.report.tex.displays import chain_rows, display_rows
 from symtransfer.report.tex.figures import figure
 from symtransfer.report.tex.formulas import Style
 from symtransfer.report.tex.inline import running
+from symtransfer.report.tex.measure import text_width
 from symtransfer.report.tex.notation import checked_notation
 from symtransfer.report.tex.tables import table
 from symtransfer.report.tex.text import escape
@@ -140,7 +141,7 @@ def _block(block: Block, style: Style, shift: int) -> str:
 
 def _is_run_in(text: Text) -> bool:
     """Whether a paragraph opens with a heading of its own."""
-    return any(isinstance(part, Styled) and part.style == "strong" for part in inlines(text)[:1])
+    return any(isinstance(part, Styled) for part in inlines(text)[:1])
 
 
 def _environment(block: Environment, style: Style, shift: int) -> str:
@@ -148,11 +149,13 @@ def _environment(block: Environment, style: Style, shift: int) -> str:
     body = _blocks(block.body, style, shift)
     if kind == "proof":
         body = re.sub(r"\n(\\\]|\\end\{align\*\})\Z", r" \\qedhere\n\1", body)
+        if text_width(title) > style.room - 12:
+            title, body = "", f"({title})\n{body}"
         title = title and f"Proof ({title})"
     elif kind not in _STATEMENTS + _REMARKS:
         heading = rf"\textbf{{{escape(block.kind)}}}" + (f" ({title})" if title else "")
         return f"\\medskip\\noindent{heading}\\textbf{{.}}\n{body}\\par\\medskip"
-    if len(title) > 60 and kind != "proof":
+    if text_width(title) > style.room - 12 and kind != "proof":
         title, body = "", f"\\textup{{({title})}}\n{body}"
     option = f"[{{{title}}}]" if title else ""
     return f"\\begin{{{kind}}}{option}\n{body}\n\\end{{{kind}}}"

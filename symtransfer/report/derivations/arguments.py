@@ -184,7 +184,6 @@ CONCLUSIONS: Mapping[str, str] = {
     "least on the reversed ranking; and there the statement holds.",
 }
 OPENINGS: Mapping[str, str] = {
-    "sizes": "",
-    "one positive": "With one positive, a ranking is fixed by the number of negatives above it.",
-    "one negative": "With one negative, a ranking is fixed by the number of positives below it.",
+    "one positive": "With one positive, a ranking is fixed by the number {} of negatives above it.",
+    "one negative": "With one negative, a ranking is fixed by the number {} of positives below it.",
 }

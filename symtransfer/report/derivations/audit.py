@@ -10,7 +10,7 @@ from symtransfer.report import views
 from symtransfer.report.derivations import check, derive
 from symtransfer.report.derivations.conditions import discount_step
 from symtransfer.report.derivations.preliminaries import preliminaries
-from symtransfer.report.derivations.prose import Words, headed, joined, listed, say, words
+from symtransfer.report.derivations.prose import headed, joined, listed, say, words
 from symtransfer.report.derivations.setting import (
     context_of,
     letting,
@@ -30,6 +30,8 @@ from symtransfer.report.document import (
 )
 from symtransfer.report.statements import STANDINGS, Statement, statements
 from symtransfer.report.wording import counted
+
+MOST_CLAIMS_WITH_PROOFS_IN_PLACE = 20
 
 _VERBS = {"check": check, "derive": derive}
 _VERDICTS = {
@@ -69,8 +71,14 @@ def _report(paper: Record, found: Sequence[Statement]) -> list[Block]:
     blocks += headed("Setting", definitions, 1)
     blocks.append(Heading("The statements"))
     shown: set[str] = set()
+    proofs: list[Block] = []
     for statement in found:
-        blocks += [Heading(statement.label, 2), *_section(statement, common, shown)]
+        section = _section(statement, common, shown)
+        if len(claims) > MOST_CLAIMS_WITH_PROOFS_IN_PLACE:
+            section, moved = _without_proofs(section)
+            proofs += headed(statement.label, moved)
+        blocks += [Heading(statement.label, 2), *section]
+    blocks += headed("Proofs", proofs, 1)
     by_discount: dict[str, list[Record]] = {}
     for _, claim in rankings:
         by_discount.setdefault(claim["context"]["discount"], []).append(claim)
@@ -99,23 +107,22 @@ def _summary(paper: Record, found: Sequence[Statement], claims: Sequence[Record]
         listed(counts),
     )
     legend = words("Here {}.", joined(meanings, "; ")) if meanings else ()
-    rows = [[s.label, _standing(s), _failures(s)] for s in found]
-    table = Table(["Statement", "Standing", "Fails under"], rows, "ppp")
-    if not any(row[2] for row in rows):
-        table = Table(table.header[:2], [row[:2] for row in rows], "pp")
-    return [Paragraph(joined([opening, legend])), table]
+    if any(claim["reading"] for claim in claims):
+        legend += (" Each claim is headed by its name and its reading.",)
+    if len(claims) > MOST_CLAIMS_WITH_PROOFS_IN_PLACE:
+        legend += (" The proofs follow the last statement, under the same names.",)
+    rows = [[statement.label, _standing(statement)] for statement in found]
+    return [Paragraph(joined([opening, legend])), Table(["Statement", "Standing"], rows, "pp")]
 
 
 def _standing(statement: Statement) -> Text:
-    if statement.standing == "fails" and len(statement.claims) == 1:
-        return Styled("Fails", "strong")
-    wording = STANDINGS.get(statement.standing or "", "Computed")
-    return Styled(wording, "strong") if statement.standing == "fails" else wording
-
-
-def _failures(statement: Statement) -> Words:
-    failed = (claim for claim in statement.claims if claim["verdict"] == "refuted")
-    return joined(dict.fromkeys(claim["reading"] or claim["id"] for claim in failed), "; ")
+    failed = [claim for claim in statement.claims if claim["verdict"] == "refuted"]
+    if statement.standing == "depends":
+        readings = dict.fromkeys(claim["reading"] or claim["id"] for claim in failed)
+        return words("Fails in part ({})", joined(readings, "; "))
+    if statement.standing == "fails":
+        return Styled(STANDINGS["fails"] if failed[1:] else "Fails", "strong")
+    return STANDINGS.get(statement.standing or "", "Computed")
 
 
 def _common_definitions(checks: Iterable[Record]) -> list[Text]:
@@ -151,8 +158,23 @@ def _section(statement: Statement, common: Sequence[Text], shown: set[str]) -> l
     return [block for block in blocks if not any(block is other for other in figures[1:])]
 
 
+def _without_proofs(blocks: Sequence[Block]) -> tuple[list[Block], list[Block]]:
+    """The blocks that stay, and the proofs, each under the title of what it proves."""
+    kept: list[Block] = []
+    proofs: list[Block] = []
+    title: Text = ""
+    for block in blocks:
+        if isinstance(block, Environment) and block.kind == "Proof":
+            proofs.append(replace(block, title=joined([title, block.title], "; ")))
+            continue
+        if isinstance(block, Environment) and block.title:
+            title = block.title
+        kept.append(block)
+    return kept, proofs
+
+
 def _claim(record: Record, common: Sequence[Text], shown: set[str]) -> list[Block]:
-    title = record["reading"] and f"reading: {record['reading']}"
+    title = record["id"] + f"; {record['reading']}" * bool(record["reading"])
     if not _about_rankings(record):
         return _nested(views.derivation(record), title)
     if record["command"] == "derive":
@@ -170,6 +192,6 @@ def _nested(blocks: Sequence[Block], title: str) -> list[Block]:
     inner = [block for block in inner if not (isinstance(block, Table) and block.caption)]
     for at, block in enumerate(inner):
         if isinstance(block, Environment) and block.kind != "Proof":
-            inner[at] = replace(block, title=joined([block.title, title], "; "))
+            inner[at] = replace(block, title=joined([title, block.title], "; "))
             break
     return inner

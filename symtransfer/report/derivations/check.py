@@ -6,7 +6,7 @@ from symtransfer.kernel.finding import Record
 from symtransfer.language.claim import Claim
 from symtransfer.language.parser import parse
 from symtransfer.language.tree import Compare, Node, conjuncts
-from symtransfer.metrics.models import read
+from symtransfer.metrics.models import depends_on_order, read
 from symtransfer.report.derivations.conditions import discount_step
 from symtransfer.report.derivations.preliminaries import preliminaries
 from symtransfer.report.derivations.proofs import proof
@@ -18,6 +18,7 @@ from symtransfer.report.derivations.prose import (
     mathematical,
     number,
     ranking,
+    run_on,
     say,
     sizes,
     words,
@@ -82,7 +83,7 @@ def result(
     claim = claim_of(record)
     kind = "Proposition" if record["verdict"] == "proved" else "Claim"
     blocks = [
-        Environment(kind, [*lead, *statement(claim)], title),
+        Environment(kind, run_on([*lead, *statement(claim)]), title),
         *_argument(record, claim),
         *_tightness(record, claim),
     ]
@@ -91,14 +92,15 @@ def result(
 
 def _argument(record: Record, claim: Claim) -> list[Block]:
     verdict = Styled(f"{record['verdict'].capitalize()}.", "strong")
-    if case := record["counterexample"]:
+    if case := record["counterexample"] or record.get("example"):
         return _led(verdict, witness(case, claim))
-    if case := record.get("example"):
-        return [Environment("Proof", witness(case, claim))]
     if record["verdict"] == "proved":
         return [Environment("Proof", _proof(record, claim))]
     if record["verdict"] == "refuted":
-        return _led(verdict, [say("There is no such case."), *_proof(record, claim)])
+        return [
+            say("{} There is no such case.", verdict),
+            Environment("Proof", run_on(_proof(record, claim)), "that there is none"),
+        ]
     scope = mathematical(record["scope"])
     if record["verdict"] == "unrefuted":
         found = words("It holds on {}. This is a finite check, and not a proof.", scope)
@@ -142,6 +144,8 @@ def _proof(record: Record, claim: Claim) -> list[Block]:
 def _tightness(record: Record, claim: Claim) -> list[Block]:
     sentences: list[Words] = []
     bound = isinstance(claim.statement, Compare) and claim.statement.op != "=="
+    if not depends_on_order(claim.statement):
+        return []
     if record["attained_at"] and bound:
         where = mathematical(attainment(record))
         sentences.append(words("A ranking other than the ideal one attains the bound {}.", where))
@@ -175,15 +179,17 @@ def _repair(record: Record, shown: Collection[str]) -> list[Block]:
         ]
     case = record["counterexample"] or record["looseness"]
     lead = words(
-        "The bound holds with the {} constant, which is {} at {}",
+        "The bound {} with the {} constant, which is {} at {}",
+        "does hold" if record["counterexample"] else "still holds",
         repair["kind"],
         number(repair["value"]),
         sizes(case),
     )
+    title = joined([record.get("id", ""), f"with the {repair['kind']} constant"], ", ")
     if found["seal"] in shown:
         blocks: list[Block] = [
-            say("{}. As proved above,", lead),
+            say("{}. As above,", lead),
             Display(parse(found["claim"]), "."),
         ]
         return in_model(blocks, record["context"]["model"])
-    return [say("{}.", lead), *result(found, f"with the {repair['kind']} constant")]
+    return [say("{}.", lead), *result(found, title)]

@@ -48,9 +48,13 @@ _ROLES: Mapping[str, str] = {
     "baseline": "the statement holds on the ideal order",
     "larger": "the stated constant is at least this one",
     "sizes": "the ranking plays no part",
-    "one-positive": "there is one positive",
-    "one-negative": "there is one negative",
-    "each-ranking": "the statement holds for each such ranking",
+}
+_CONSTANT = {
+    "first column": "the whole first column costs T at most C times what it costs S",
+    "full column": "the whole first column costs T at most C times what it costs S",
+    "full row": "a full row costs T at most C times what it costs S",
+    "hook": "the first column with the last row costs T at most C times what a cell on the "
+    "diagonal costs S",
 }
 _NO_SOURCE = "no term for T is positive"
 _NO_TARGET = "no term for S is negative"
@@ -98,11 +102,15 @@ class Conditions:
             mark = (Styled(_mark(at), "faint"), " ") if self.names else ()
             role = capitalised(self._role(condition["role"]))
             lead = words("{}. {},", role, capitalised(clauses)) if clauses else (*role, ":")
+            if condition["role"] == "each-ranking":
+                lead = words("{},", capitalised(clauses))
             blocks += [say("{}{}", mark, lead), Display(claim, ".")]
         return blocks
 
     def _role(self, role: str) -> Words:
         template = _ROLES.get(role, "the following holds")
+        if role == "constant":
+            template = _CONSTANT.get(self.rule, template)
         if role in ("cell", "row", "prefix"):
             template = template if "S" in self.names else _NO_SOURCE
             template = template if "T" in self.names else _NO_TARGET

@@ -8,7 +8,7 @@ from symtransfer.kernel.finding import Record
 from symtransfer.language.claim import Claim
 from symtransfer.language.parser import parse
 from symtransfer.language.printer import show
-from symtransfer.language.tree import Name, Node, Num, call, children
+from symtransfer.language.tree import Call, Compare, Name, Node, Num, call, children
 from symtransfer.report.derivations.arguments import ARGUMENTS, CONCLUSIONS, OPENINGS, Symbols
 from symtransfer.report.derivations.conditions import Conditions, because, worth_showing
 from symtransfer.report.derivations.preliminaries import CELL_LEMMA, PREFIX_LEMMA
@@ -23,25 +23,32 @@ def proof(facts: Record, claim: Claim) -> list[Block]:
     parts = [part for part in facts["parts"] if not _is_immediate(part)]
     blocks = _costs(facts, claim)
     if len(parts) < len(facts["parts"]):
-        blocks.append(say("In particular no regret is negative."))
-    if len(parts) == 1:
-        return run_on([*blocks, *_part(parts[0], facts["metrics"], claim)])
+        blocks.append(say("A regret is at least 0 by definition."))
     blocks = run_on(blocks)
-    for number, part in enumerate(parts, 1):
-        aim = words("We show that {}", tidied(part["claim"], model))
-        if case := listed(tidied(text, model) for text in part["case"]):
-            aim += words(" where {}", case)
-        lead = say("{} {}.", Styled(f"Part {number}.", "faint"), aim)
-        blocks += run_on([lead, *_part(part, facts["metrics"], claim)])
+    for at, part in enumerate(parts):
+        again = any(_method(part) == _method(earlier) for earlier in parts[:at])
+        argument = _part(part, facts["metrics"], claim, again)
+        if len(parts) == 1:
+            return run_on([*blocks, *argument])
+        case = listed(tidied(text, model) for text in part["case"])
+        aim = words("Suppose that {}.", case) if case else ()
+        if not case or sum(other["case"] == part["case"] for other in parts) > 1:
+            aim = joined([aim, words("We show that {}.", tidied(part["claim"], model))])
+        blocks += run_on([say("{} {}", Styled(f"Part {at + 1}.", "faint"), aim), *argument])
     return blocks
 
 
+def _method(part: Record) -> object:
+    """Two parts with the same method need its steps written only once."""
+    return [part.get(key) for key in ("rule", "source", "target", "slack", "premise")]
+
+
 def _is_immediate(part: Record) -> bool:
-    """Whether it only says that a regret is at least 0."""
-    if part["rule"] not in ("cell", "prefix sums") or part["replaced"]:
-        return False
-    sides = part["target"]["cost"], part["slack"], part["strict"]
-    return sides == ("0", "0", False) and part["claim"] == f"regret({part['source']['name']}) >= 0"
+    """Whether it only says that a regret is at least 0, which is so by definition."""
+    match parse(part["claim"]):
+        case Compare(">=", Call("regret"), zero):
+            return zero == ZERO
+    return False
 
 
 def _indices(part: Record, claim: Claim) -> dict[str, Name]:
@@ -89,11 +96,13 @@ def _costs(facts: Record, claim: Claim) -> list[Block]:
     ]
 
 
-def _part(part: Record, metrics: Sequence[Record], claim: Claim) -> list[Block]:
+def _part(part: Record, metrics: Sequence[Record], claim: Claim, again: bool) -> list[Block]:
     model, rule = claim.context.model, part["rule"]
     shown = worth_showing(part, model, (metric["best"]["claim"] for metric in metrics))
     if "source" not in part:
-        opening: list[Block] = [say("{}", OPENINGS[rule])] if OPENINGS.get(rule) else []
+        opening: list[Block] = []
+        if rule in OPENINGS and not again:
+            opening = [say(OPENINGS[rule], Name(part["conditions"][-1]["over"][0][0]))]
         shown = [x for x in shown if x["role"] not in ("one-positive", "one-negative")]
         return [
             *opening,
@@ -107,6 +116,8 @@ def _part(part: Record, metrics: Sequence[Record], claim: Claim) -> list[Block]:
     symbols = Symbols(source, target, present["C"], _indices(part, claim), conditions)
     defined = symbols.constant in (constant, *map(Name, claim.definitions))
     blocks = [*_form(part, metrics, symbols, None if defined else constant), *conditions.blocks()]
+    if again:
+        return [*blocks, say("The same steps as before now give the bound.")]
     hypothesis = _hypothesis(part["premise"], metrics, model) if "premise" in part else ()
     if rule not in ARGUMENTS:
         ending = CONCLUSIONS.get(rule, f"The statement follows by the {rule} rule.")

@@ -7,6 +7,7 @@ from itertools import groupby
 from symtransfer.kernel.finding import Record
 from symtransfer.language.parser import parse
 from symtransfer.language.tree import Compare, Name, Node, Num, as_node
+from symtransfer.report.derivations.tidying import tidied
 from symtransfer.report.document import (
     Block,
     Heading,
@@ -92,7 +93,7 @@ def number(value: float | str, digits: int = 4) -> Math:
 def valued(formula: Node, exact: str | None, value: float | str, digits: int = 4) -> Math:
     """`formula = exact ≈ decimal`, without whatever would repeat itself."""
     parts: list[str | Node] = [formula]
-    closed = parse(exact) if exact else formula
+    closed = tidied(exact, cancel=True) if exact else formula
     if closed != formula:
         parts += [" = ", closed]
     if not isinstance(closed, Num):

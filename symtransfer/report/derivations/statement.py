@@ -3,10 +3,21 @@
 from symtransfer.language.claim import Claim
 from symtransfer.language.definitions import limits_or_formula
 from symtransfer.language.parser import parse
-from symtransfer.language.tree import Compare, Logic, Name, Node, conjuncts
+from symtransfer.language.tree import (
+    Choice,
+    Compare,
+    Logic,
+    Name,
+    Node,
+    Op,
+    as_node,
+    conjuncts,
+    walk,
+)
 from symtransfer.report.derivations.prose import equals, listed, say, words
-from symtransfer.report.document import Block, Display
+from symtransfer.report.document import Block, Display, Math
 
+_LONGEST_IN_TEXT = 5
 _CASES = {
     "labels": "ranking",
     "graded": "ranking of graded relevances",
@@ -30,7 +41,22 @@ def statement(claim: Claim) -> list[Block]:
         lead = say("For every {}, if {}, then", cases, hypotheses)
     else:
         lead = say("For every {},", cases)
-    return [lead, Display(claim.written, ".")]
+    if sum(1 for _ in walk(claim.written)) <= _LONGEST_IN_TEXT:
+        return [say("{} {}.", lead.text, claim.written)]
+    return [lead, Display(_with_cases_named(claim), ".")]
+
+
+def _with_cases_named(claim: Claim) -> Node | Math:
+    """A constant that is a list of cases gets a line of its own."""
+    match claim.written:
+        case Compare(op, left, Op("*", Choice() as constant, right)) if "C" not in _names(claim):
+            bound = Compare(op, left, Name("C") * right)
+            return Math(bound, r",\qquad ", equals("C", constant))
+    return claim.written
+
+
+def _names(claim: Claim) -> set[str]:
+    return {name for name, _ in (*claim.context.let, *claim.context.metric)}
 
 
 def formulas(claim: Claim) -> list[Node]:
@@ -62,4 +88,8 @@ def _ranges(claim: Claim) -> list[Node]:
 
 
 def between(low: Node, middle: Node, high: Node) -> Node:
-    return Logic("and", (Compare("<=", low, middle), Compare("<=", middle, high)))
+    """For a whole number `middle`."""
+    above = Compare("<=", low, middle)
+    if isinstance(low, Op) and (low.op, low.right) == ("+", as_node(1)):
+        above = Compare("<", low.left, middle)
+    return Logic("and", (above, Compare("<=", middle, high)))

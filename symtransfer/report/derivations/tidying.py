@@ -5,6 +5,7 @@ from operator import mul
 
 from symtransfer.exact.quotient import ONE, ZERO, TooHard, expanded, normal
 from symtransfer.language.parser import parse
+from symtransfer.language.printer import show
 from symtransfer.language.tree import (
     Call,
     Choice,
@@ -18,8 +19,10 @@ from symtransfer.language.tree import (
     Sum,
     free_names,
     map_children,
+    substitute,
     walk,
 )
+from symtransfer.metrics.definitions import MASS
 
 _FIRST_FACTORS = (Name("n"), Name("pos"), Name("neg"))
 
@@ -27,7 +30,7 @@ _FIRST_FACTORS = (Name("n"), Name("pos"), Name("neg"))
 @lru_cache(maxsize=4096)
 def tidied(text: str, model: str = "labels", cancel: bool = False) -> Node:
     """With `cancel`, each side of a comparison is put in lowest terms if that is shorter."""
-    node = _cleaned(parse(text), model)
+    node = _cleaned(parse(text.replace(MASS, "sum(eta(j), j, 1, n)")), model)
     return _cleaned(_cancelled(node), model) if cancel else node
 
 
@@ -51,6 +54,10 @@ def _cleaned(node: Node, model: str) -> Node:
             return same
         case Choice(same, Compare("==", left, right), _) if left == right:
             return same
+        case Compare("==", Choice(one, test, zero), same) if (one, zero, same) == (ONE, ZERO, ONE):
+            return test
+        case Op("/", top, bottom) if (above := _turned(top)) and (below := _turned(bottom)):
+            return above / below
         case Op("*"):
             return reduce(mul, sorted(_factors(node), key=_place))
         case Sum(Call("w", (Name(rank),)), index, low, Name("pos")) if model == "labels":
@@ -62,6 +69,18 @@ def _cleaned(node: Node, model: str) -> Node:
             if (a, k, zero, other) == (b, same, ZERO, ZERO) and expanded(y - x) == ONE:
                 return Choice(a, Compare("==", x, k), ZERO)
     return node
+
+
+def _turned(product: Node) -> Node | None:
+    """Minus the product, if it has a factor w(later) - w(earlier) that can be turned round."""
+    factors = _factors(product)
+    for at, factor in enumerate(factors):
+        match factor:
+            case Op("-", Call("w", (later,)) as left, Call("w", (earlier,)) as right):
+                gap = expanded(substitute(later - earlier, {"n": parse("pos + neg")}))
+                if "-" not in show(gap):
+                    return reduce(mul, [*factors[:at], right - left, *factors[at + 1 :]])
+    return None
 
 
 def _factors(node: Node) -> list[Node]:

@@ -19,6 +19,8 @@ from symtransfer.report.derivations.setting import ON_RELEVANCES
 from symtransfer.report.document import Block, Display, Math, Paragraph
 from symtransfer.report.wording import decimal
 
+_LONGEST_IN_TEXT = 24
+
 
 def witness(case: Record, claim: Claim) -> list[Block]:
     comparison = parse(case["comparison"])
@@ -32,7 +34,7 @@ def witness(case: Record, claim: Claim) -> list[Block]:
     ]
     shown = children(parse(case["comparison"]))
     others = [
-        valued(parse(x["formula"]), x["exact"], x["value"])
+        valued(parse(x["formula"]), _if_short(x["exact"]), x["value"])
         for x in case["metrics"]
         if parse(x["formula"]) not in shown
     ]
@@ -41,6 +43,10 @@ def witness(case: Record, claim: Claim) -> list[Block]:
     parts = [part for side in sides for part in (r",\qquad ", *side.parts)]
     display = Display(Math(*parts[1:]) if parts else comparison, ",")
     return [Paragraph(lead), display, say("so {}", _conclusion(case, claim))]
+
+
+def _if_short(exact: str | None) -> str | None:
+    return exact if exact and len(exact) <= _LONGEST_IN_TEXT else None
 
 
 def _conclusion(case: Record, claim: Claim) -> Words:

@@ -32,6 +32,11 @@ class Axis:
         return (value - self.low) / (self.high - self.low) * self.length
 
     def ticks(self) -> Iterator[tuple[float, str]]:
+        if self.logarithmic and self.high - self.low < 3 and max(-self.low, self.high) < 5:
+            for value in (k * 10.0**power for power in range(-5, 5) for k in (1, 2, 5)):
+                if 0 <= self.place(value) <= self.length:
+                    yield self.place(value), f"{value:.5f}".rstrip("0").rstrip(".")
+            return
         rough = (self.high - self.low) / 6
         unit = 10.0 ** floor(log10(rough))
         step = next(k * unit for k in (1, 2, 5, 10) if k * unit >= rough * (1 - 1e-9))

@@ -7,7 +7,7 @@ written along the line instead, where it can be broken.
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import reduce
@@ -204,7 +204,7 @@ def _quotient(top: list[Node], bottom: list[Node], style: Style, alone: bool) ->
             return solid(rf"\frac{{{above.tex}}}{{{below.tex}}}", width, 3)
     style = replace(style, display=False)
     above, below = _factors(top, style), _whole(bottom, style)
-    if _is_open(top[-1]) or (_is_bare_log(top[-1]) and not _is_bare_log(bottom[0])):
+    if any(map(_is_open, top)) or (any(map(_is_bare_log, top)) and not _is_bare_log(bottom[0])):
         above = _grouped(above)
     divisor = _plain(bottom[0])
     power = isinstance(divisor, Op) and divisor.op == "^"
@@ -224,8 +224,9 @@ def _whole(factors: list[Node], style: Style) -> Run:
 
 
 def _factors(factors: list[Node], style: Style) -> Run:
+    """A logarithm and a sum go last, where they need no brackets."""
     runs = []
-    for at, factor in enumerate(factors, 1):
+    for at, factor in enumerate(sorted(factors, key=lambda x: (_is_open(x), _is_bare_log(x))), 1):
         run, plain = typeset(factor, style), _plain(factor)
         slashed = isinstance(plain, Op) and plain.op in "*/" and "/" in run.tex
         swallows = _is_open(factor) and at < len(factors)
@@ -243,7 +244,7 @@ def _juxtaposed(runs: Sequence[Run]) -> Run:
 
 def _gap(left: str, right: str) -> str:
     """A dot is written only where two factors could be misread without it."""
-    after_log = _BARE_LOG.search(left) and not right.startswith((r"\log", r"\ln"))
+    after_log = _BARE_LOG.search(left) and not right.startswith((r"\log", r"\ln", r"\sum"))
     after_figure = left[-1].isdecimal() and right.startswith((r"\frac", r"\mathbf{1}"))
     two_fractions = left.startswith(r"\frac") and right.startswith(r"\frac")
     if right[0].isdecimal() or after_log or after_figure or two_fractions:
@@ -333,7 +334,8 @@ def _compact_call(function: str, head: str, runs: list[Run], style: Style) -> Ru
         case "regret" | "risk" | "harmonic" | "eta" | "ideal_eta", [label]:
             return solid(f"{head}_{{{label}}}")
         case "ideal", [metric]:
-            return solid(f"{{{metric}}}^{{*}}" if "^" in metric else f"{metric}^{{*}}")
+            name, at, cutoff = metric.partition("@")
+            return solid((f"{{{name}}}" if "^" in name else name) + f"^{{*}}{at}{cutoff}")
         case "sharp", [source, target]:
             return solid(rf"{head}_{{{source} \to {target}}}")
         case "psi" | "least_psi", [source, target, at]:
@@ -361,23 +363,39 @@ def _sum(node: Sum, style: Style) -> Run:
 
 def _choice(node: Choice, style: Style) -> Run:
     """`x if test else 0` is x times an indicator, and any other choice is a list of cases."""
-    if node.otherwise == as_node(0) and not any(isinstance(x, Choice) for x in walk(node.then)):
+    if all(part.otherwise == as_node(0) for part in walk(node) if isinstance(part, Choice)):
         test = led(r"\mathbf{1}", bracketed(typeset(node.test, style.inner), "[", "]"))
-        return (
-            test if node.then == as_node(1) else _juxtaposed([_factors([node.then], style), test])
-        )
-    rows: list[tuple[Run, Run]] = []
-    rest: Node = node
-    while isinstance(rest, Choice):
-        test = led(r"\text{if }", typeset(rest.test, style.inner))
-        rows.append((typeset(rest.then, style.inner), test))
-        rest = rest.otherwise
-    rows.append((typeset(rest, style.inner), solid(r"\text{otherwise}")))
+        if node.then == as_node(1):
+            return test
+        return _juxtaposed([_factors([node.then], style), test])
+    inside = replace(style, level=style.level + 1)
+    cases = list(_cases(node, ()))
+    rows = [
+        (typeset(value, inside), _case_test(tests, cases[at - 1][1] if at else (), style.inner))
+        for at, (value, tests) in enumerate(cases)
+    ]
     width = sum(max(row[side].width for row in rows) for side in (0, 1)) + 2.5
     if style.display and style.holds(width) and len(rows) < 9:
-        body = r" \\ ".join(f"{value.tex} & {test.tex}" for value, test in rows)
+        tall = any(value.height == 3 for value, _ in rows)
+        cells = (r"\displaystyle " * tall + f"{value.tex} & {test.tex}" for value, test in rows)
+        body = (r" \\[1.5ex] " if tall else r" \\ ").join(cells)
         return solid(rf"\begin{{cases}} {body} \end{{cases}}", width, 3)
     return _grouped(_listed([value + led("\\ ", test, AT_WORD) for value, test in rows]))
+
+
+def _cases(node: Node, tests: tuple[Node, ...]) -> Iterator[tuple[Node, tuple[Node, ...]]]:
+    """Each value with the tests that lead to it. The first case that applies is the one meant."""
+    while isinstance(node, Choice):
+        yield from _cases(node.then, (*tests, node.test))
+        node = node.otherwise
+    yield node, tests
+
+
+def _case_test(tests: tuple[Node, ...], before: tuple[Node, ...], style: Style) -> Run:
+    if not tests:
+        return solid(r"\text{otherwise}")
+    word = r"\text{else, if }" if before[: len(tests)] == tests else r"\text{if }"
+    return led(word, typeset(Logic("and", tests) if tests[1:] else tests[0], style))
 
 
 def _condition(node: Node, style: Style) -> Run:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from symtransfer.report.tex.measure import math_width
 
 # What it costs to start a line at a box. Each bracket around the box adds `NESTED`.
-AT_WORD, AT_RELATION, AT_TERM, AT_FACTOR, NESTED, ANYWHERE = 0, 1, 2, 4, 3, 40
+AT_WORD, AT_RELATION, AT_TERM, AT_FACTOR, NESTED, ANYWHERE = -2, 1, 2, 4, 3, 40
 BETWEEN_FORMULAS = -10
 
 _SIZES = ("", r"\big", r"\Big", r"\bigg")
