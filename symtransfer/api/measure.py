@@ -158,7 +158,7 @@ def _guarantee(
     pair: list[str], context: Context, lists: RankedLists, values: Mapping[str, Floats]
 ) -> tuple[Record, list[Record]]:
     """The summary, and an entry for each list. A linear bound that says nothing is null."""
-    from symtransfer.empirical.intervals import ROUNDING, intervals
+    from symtransfer.empirical.intervals import ROUNDING, intervals, region
 
     source, target = pair
     claim, (known, bounded) = read_metrics(source, target, context=context)
@@ -180,6 +180,7 @@ def _guarantee(
         "mean": {key: float(column.mean()) for key, column in columns.items()},
         "exact": int(found.exact.sum()),
         "informative": {kind: int(flags.sum()) for kind, flags in informative.items()},
+        "region": region(claim, known, bounded, lists),
     }
     return summary, _rows({**columns, "exact": found.exact, **linear})
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from symtransfer.empirical.columns import Flags, Floats
 from symtransfer.empirical.ties import RankedLists
+from symtransfer.kernel.finding import Record
 from symtransfer.language.claim import Claim
 from symtransfer.language.printer import show
 from symtransfer.language.tree import MetricRef
@@ -58,6 +59,18 @@ def intervals(
     back = np.argsort(order)
     names = [field.name for field in fields(Intervals)]
     return Intervals(*(np.concatenate([getattr(x, name) for x in parts])[back] for name in names))
+
+
+def region(claim: Claim, source: MetricRef, target: MetricRef, lists: RankedLists) -> Record | None:
+    """The interval across the source's range, to be drawn, if all lists are of one size."""
+    if np.ptp(lists.pos) or np.ptp(lists.neg):
+        return None
+    known = guarantees(claim, source, target, int(lists.pos[0]), int(lists.neg[0]))
+    values = known.source_ideal - _GRID[::-2] * known.source_largest
+    found = _at_one_size(known, values, np.zeros(len(values), bool))
+    reached = np.isfinite(found.low + found.high)
+    columns = {"source": values, "low": found.low, "high": found.high}
+    return {key: column[reached].tolist() for key, column in columns.items()}
 
 
 def _at_one_size(known: Guarantees, values: Floats, tied: Flags) -> Intervals:

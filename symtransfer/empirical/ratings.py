@@ -12,7 +12,7 @@ from symtransfer.empirical.columns import Integers
 from symtransfer.empirical.tables import Format, Role, read_table
 from symtransfer.language.errors import InputError
 
-# ML-1M and ML-10M, ML-100K, the later releases, and RecBole's.
+# ML-1M, ML-100K, the later releases, and RecBole's.
 FILE_NAMES = ("ratings.dat", "u.data", "ratings.csv", "*.inter")
 
 _FORMAT = Format(

@@ -200,3 +200,17 @@ def test_a_matrix_has_a_list_in_each_row():
 def test_bad_arrays_are_refused(arrays, message):
     with pytest.raises(InputError, match=message):
         measure(*arrays)
+
+
+def test_a_damaged_file_gives_a_result_or_an_input_error(measured):
+    random, outcomes = np.random.default_rng(0), set()
+    texts = [form for form in FORMS.values() if isinstance(form, str)]
+    for _ in range(400):
+        letters = list(texts[random.integers(len(texts))])
+        for place in random.integers(len(letters), size=3):
+            letters[place] = random.choice([*',;\t "\n#(-e.%:', "", ""])
+        try:
+            outcomes.add(0 <= measured("".join(letters)).mean["AUC"] <= 1)
+        except InputError:
+            outcomes.add("refused")
+    assert outcomes == {True, "refused"}

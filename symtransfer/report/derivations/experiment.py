@@ -2,9 +2,13 @@
 
 from symtransfer.kernel.finding import Record
 from symtransfer.language.parser import parse
+from symtransfer.language.tree import Name, substitute
 from symtransfer.report.document import Block, Display, Figure, Indented, Paragraph
 from symtransfer.report.figures.experiment import figure, regrets
 from symtransfer.report.summaries import experiment as summary
+
+# On relevances it is not the sum of the weights, which is how `idcg` is typeset.
+_IDEAL_DCG = {"idcg": Name("IDCG")}
 
 
 def derivation(record: Record) -> list[Block]:
@@ -13,7 +17,7 @@ def derivation(record: Record) -> list[Block]:
     bounds: list[Block] = []
     for bound in record["bounds"]:
         bounds += [
-            Display(parse(bound["claim"]), ","),
+            Display(substitute(parse(bound["claim"]), _IDEAL_DCG), ","),
             Paragraph(f"where {summary.bound_outcome(bound)}"),
         ]
     # A document's figures are flat, so two sections stand for the space of the three regrets.

@@ -16,4 +16,4 @@ def derivation(record: Record) -> list[Block]:
                 "no better. A linear bound is vacuous when it rules out no ranking."
             )
         )
-    return [*blocks, figure(record)] if record["lists"] > 1 else blocks
+    return [*blocks, figure(record)] if record["lists"] > 1 or found else blocks

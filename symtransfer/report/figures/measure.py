@@ -19,17 +19,20 @@ def figure(record: Record) -> Figure:
     if not record["guarantee"]:
         return Figure([_spread(record)], f"Each metric over the lists.{thinned}")
     caption = f"What {record['guarantee']['source']} guarantees, and the actual values.{thinned}"
-    return Figure([_guarantees(record), _spread(record)], caption)
+    return Figure([_guarantees(record), *[_spread(record)] * (count > 1)], caption)
 
 
 def _guarantees(record: Record) -> Plot:
-    """Lists differ in size, so their intervals are points and not one band."""
+    """Lists of one size share a band. Otherwise each interval is a pair of points."""
     source, target = record["guarantee"]["source"], record["guarantee"]["target"]
     entries = (entry["guarantee"] for entry in record["per_list"])
     drawn = _thinned(sorted(entries, key=lambda entry: entry["source"]))
     labels = {"target": "actual", "high": "at most", "low": "at least"}
     x = [entry["source"] for entry in drawn]
     series = [Series(label, x, [e[key] for e in drawn], "points") for key, label in labels.items()]
+    if region := record["guarantee"]["region"]:
+        label = "guaranteed for a ranking without ties"
+        series = [Series(label, region["source"], region["low"], "band", region["high"]), series[0]]
     return Plot(f"What each list's {source} guarantees", source, target, series)
 
 

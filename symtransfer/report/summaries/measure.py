@@ -14,9 +14,9 @@ NAME_WIDTH = 16
 def summary(record: Record) -> list[Block]:
     blocks: list[Block] = [Paragraph(_counts(record)), _means(record)]
     if record["guarantee"]:
-        blocks += [*_guarantee(record), _guarantees_by_list(record)]
-    elif record["lists"] > 1:
-        blocks.append(_values_by_list(record))
+        blocks.append(_guarantee(record))
+    if record["lists"] > 1:
+        blocks.append((_guarantees_by_list if record["guarantee"] else _values_by_list)(record))
     if notes := [*_ties(record), *record["notes"]]:
         blocks.append(Items(notes))
     if rows := [*_origin(record), *context_rows(record["context"])]:
@@ -44,7 +44,7 @@ def _means(record: Record) -> Table:
     return Table(("metric", "mean", "least", "median", "greatest"), rows, "lrrrr")
 
 
-def _guarantee(record: Record) -> list[Block]:
+def _guarantee(record: Record) -> Paragraph:
     found, count = record["guarantee"], record["lists"]
     mean = {key: _number(value) for key, value in found["mean"].items()}
     source, target = found["source"], found["target"]
@@ -54,18 +54,23 @@ def _guarantee(record: Record) -> list[Block]:
     interval = Styled(f"between {mean['low']} and {mean['high']}", "strong")
     text: list[Inline] = [f"{subject} {target} ", interval, f"; it is {mean['target']}."]
     if outer := count - found["exact"]:
-        which = "The interval is" if count == 1 else f"On {counted(outer, 'list')} the interval is"
-        text.append(f" {which} an outer bound (*), because of ties or size.")
+        which = "This is" if count == 1 else f"On {counted(outer, 'list')} (*) the interval is"
+        text.append(f" {which} an outer bound, because of ties or size.")
     useful = found["informative"]
     if count == 1:
-        said = {kind: "says something" if useful[kind] else "is vacuous" for kind in useful}
-        linear = f"The sharp linear bound {said['sharp']}, and the stepwise one {said['stepwise']}."
+        floors = record["per_list"][0]["guarantee"]
+        said = [
+            f"The {kind} linear bound gives at least {_number(floors[kind])}."
+            for kind in useful
+            if useful[kind]
+        ]
+        linear = " ".join(said) or "The linear bounds are vacuous."
     else:
         linear = (
             f"The sharp linear bound says something on {useful['sharp']:,} of {count:,} lists, and "
-            f"the stepwise one on {useful['stepwise']:,}. Elsewhere they are vacuous."
+            f"the stepwise one on {useful['stepwise']:,}; a vacuous one is shown as -."
         )
-    return [Paragraph((*text, " ", linear))]
+    return Paragraph((*text, " ", linear))
 
 
 def _guarantees_by_list(record: Record) -> Table:
