@@ -1,7 +1,6 @@
 """The `symtransfer` command, and how its errors end."""
 
 import io
-import os
 import sys
 import traceback
 from collections.abc import Sequence
@@ -12,7 +11,7 @@ import typer
 from symtransfer.cli import experiment, measure, verbs
 from symtransfer.language.errors import InputError
 
-BAD_INPUT, GAVE_UP, INTERNAL_ERROR, BROKEN_PIPE = 2, 3, 70, 141
+BAD_INPUT, GAVE_UP, INTERNAL_ERROR = 2, 3, 70
 
 app = typer.Typer(
     add_completion=False,
@@ -64,9 +63,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
         )
     except SystemExit:
         raise
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(BROKEN_PIPE)
     except BaseException as fault:
         sys.exit(_report(fault))
 

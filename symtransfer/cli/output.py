@@ -39,7 +39,7 @@ class Output:
         notation = self._checked_notation()
         with listening(ProgressBars()):
             result = compute()
-        print(result.to_json() if self.json else _summary(result), flush=True)
+        _print(result.to_json() if self.json else _summary(result))
         if self.latex:
             from symtransfer.language.files import write_atomically
 
@@ -72,6 +72,14 @@ class Output:
 
             checked_notation(notation)
         return notation
+
+
+def _print(text: str) -> None:
+    """A reader that stops early, as `head` does, changes neither the files nor the exit status."""
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _summary(result: Result) -> str:

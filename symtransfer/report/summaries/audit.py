@@ -10,12 +10,20 @@ from symtransfer.report.document import (
     Heading,
     Indented,
     Inline,
+    Items,
     Paragraph,
     Styled,
     Text,
     inlines,
 )
-from symtransfer.report.statements import STANDINGS, Statement, statements
+from symtransfer.report.statements import (
+    STANDINGS,
+    Comparison,
+    Statement,
+    comparisons,
+    readings_used,
+    statements,
+)
 from symtransfer.report.wording import context_rows, counted
 
 # Every verdict's column is this wide, so that rows line up from one statement to the next.
@@ -27,8 +35,7 @@ def summary(record: Record) -> list[Block]:
     blocks = [block for paper, found in papers for block in _overview(paper, found)]
     for paper, found in papers:
         blocks.append(Heading(f"== {_title(paper)} =="))
-        used = {claim["reading"] for statement in found for claim in statement.claims}
-        if readings := [row for row in paper["readings"].items() if row[0] in used]:
+        if readings := readings_used(paper, found):
             blocks += [Heading("Readings", 2), Indented([Fields(readings)])]
         for statement in found:
             rows = [row for claim in statement.claims for row in _rows(claim)]
@@ -49,11 +56,20 @@ def _overview(paper: Record, found: list[Statement]) -> list[Block]:
         Paragraph(f"{counted(verdicts.total(), 'claim')}: {tally}."),
     ]
     for standing, words in STANDINGS.items():
-        if labels := [statement.label for statement in found if statement.standing == standing]:
-            blocks.append(
-                Indented([Fields([("-", (Styled(words, "strong"), ": ", "; ".join(labels)))])])
-            )
+        labels = [statement.label for statement in found if statement.standing == standing]
+        if labels:
+            blocks += [Paragraph(f"{words}:"), Indented([Items(labels)])]
+    if compared := list(comparisons(found)):
+        blocks.append(Paragraph("The orders of the sharp constants, in both directions:"))
+        blocks.append(Indented([Items([_compared(each) for each in compared])]))
     return blocks
+
+
+def _compared(orders: Comparison) -> Text:
+    start = f"{orders.regime}, {orders.source} to {orders.target}"
+    if orders.forward == orders.backward:
+        return f"{start} and back are both Θ(", orders.forward, ")."
+    return f"{start} is Θ(", orders.forward, "), and back is Θ(", orders.backward, ")."
 
 
 def _rows(claim: Record) -> list[tuple[Text, Text]]:
