@@ -64,7 +64,10 @@ def rate_record(statement: str, context: Context, effort: Effort) -> Record:
     problem, record = read_rate(statement, context), None
     try:
         with time_limit(effort.timeout or DEFAULT_SECONDS):
-            proposal = propose(problem, _sharp_certificates(problem))
+            sharp = _sharp_certificates(problem)
+            if missing := [name for name, certificate in sharp.items() if certificate is None]:
+                return _undecided(problem, context, f"no closed form was found for {missing[0]}")
+            proposal = propose(problem, sharp)
             reported = {**_NOTHING, "reason": proposal.reason}
             record = issue("rate", problem.claim.text, context, proposal.certificate, reported)
             numerics = cross_check(problem, record)

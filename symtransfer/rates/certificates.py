@@ -23,7 +23,7 @@ from symtransfer.rates.witnesses import witnesses
 DEPTHS = (3, 5, 8, 12)
 MAX_WITNESSES = 24
 _DEEPENED = frozenset(
-    {"stolz-cesaro", "riemann-sum", "dominant-end", "largest-term", "zeta-bounds"}
+    {"stolz-cesaro", "riemann-sum", "laplace-method", "dominant-end", "largest-term", "zeta-bounds"}
 )
 
 

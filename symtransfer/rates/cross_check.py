@@ -23,7 +23,7 @@ from symtransfer.language.tree import Call, Choice, Name, Node, Num, Order, Sum,
 from symtransfer.rates import numerics
 from symtransfer.rates.numerics import Estimate, Evaluator, OutOfReach, Values, magnitude, mp
 
-EXPONENTS = (1, 2, 3, 4, 6, 12, 24, 48, 100, 300)
+EXPONENTS = (1, 2, 3, 4, 6, 12, 24, 48, 100)
 DIGITS = 6
 LARGEST_TAME_CONSTANT = 100
 _BRANCHES = ("floor", "ceil", "abs", "min", "max")
@@ -108,7 +108,7 @@ def _samples(
     )
     setting = tuple(meanings.items()), problem.claim.discount
     for exponent in EXPONENTS:
-        with mp.workprec((96 if has_sum else 512) + 14 * exponent), suppress(OutOfReach):
+        with mp.workprec((96 if has_sum else 256) + 14 * exponent), suppress(OutOfReach):
             size, n = _size(exponent, problem, conditions, values, working)
             at = tuple({**values, "n": n}.items())
             f, *sizes = (_value(node, *setting, at, mp.prec) for node in (left, *terms))

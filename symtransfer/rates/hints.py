@@ -18,6 +18,7 @@ from symtransfer.kernel.rates.forms import (
     as_form,
     cleared,
     linear,
+    polynomial,
     split,
 )
 from symtransfer.kernel.rates.laplace import MAX_WINDOWS
@@ -53,7 +54,7 @@ class Hints:
 
 
 def _peaks(f: Form, i: Atom) -> Iterator[tuple[Form, Form]]:
-    """Where the logarithm of the term is level, or else an end, with the width that it has there."""
+    """Where the logarithm of the term is level, or else an end, with its width there."""
     with suppress(Stuck):
         single = functions.factored(f)
         logarithm = functions.log(single * signs.sign(single))
@@ -87,11 +88,20 @@ def _level_points(slope: Form, i: Atom) -> Iterator[Form]:
 
 
 def _roots(g: Form, t: Atom) -> Iterator[Form]:
-    """Of g, or of exp(g) - 1: from a linear numerator, or by bisection to a simple fraction."""
+    """Of g or exp(g) - 1: from a numerator of low degree, or by bisection to a fraction."""
     for shape in (g, functions.exp(g) - 1, functions.exp(g * (1 / abs(g.ordered[0][1]))) - 1):
-        if line := linear(cleared(shape)[1], t):
-            yield -functions.divide(line[1], line[0])
-            return
+        match polynomial(cleared(shape)[1], t):
+            case [c, b]:
+                yield -functions.divide(c, b)
+                return
+            case [c, b, a]:
+                root = functions.power(b * b - 4 * a * c, HALF)
+                for x in (functions.divide(-b + root * side, 2 * a) for side in (1, -1)):
+                    if signs.sign(x) > 0 and (
+                        t.args[2] is None or signs.nonnegative(t.args[2] - x)
+                    ):
+                        yield x
+                return
     if g.symbols != {t}:
         return
     top = enclosure.bounds(t.args[2] or as_form(64))

@@ -232,6 +232,8 @@ def _apply(function: str, args: list[Value]) -> Value:
             return _power(x, Fraction(1, 2))
         case "log2" | "log10":
             return combine("/", _apply("log", [x]), _apply("log", [int(function[3:])]))
+        case "harmonic" if is_whole(x) and 0 <= floor(x) <= 1_000:
+            return _total([Fraction(1, k) for k in range(1, floor(x) + 1)])
         case "binomial":
             return _binomial(x, floor(args[1]))
         case "factorial" if is_whole(x) and 0 <= floor(x) <= 2_000:
@@ -248,7 +250,7 @@ def _transcendental(function: str, x: Estimate) -> Estimate:
             raise OutOfReach
         value = mp.exp(x.value)
         return _rounded(value, magnitude(value) + x.error)
-    if function == "zeta" and x.value != 1 and size < 12:
+    if function == "zeta" and x.value != 1 and size < 12 and mp.prec < 450:
         return _rounded(mp.zeta(x.value), x.error + 8 - 2 * min(magnitude(x.value - 1), 0))
     if function == "harmonic" and x.value >= 0:
         return _rounded(mp.harmonic(x.value), x.error - max(size, 0) + 2)

@@ -15,12 +15,14 @@ RULES = {
     "geometric-sum": "geometric sum",
     "telescoping": "telescoping",
     "summation-by-parts": "summation by parts",
-    "known-series": "series of exp and log",
+    "known-series": "a classical series",
     "riemann-sum": "Riemann sum",
     "laplace-method": "Laplace's method",
     "euler-integrals": "Euler's integrals",
     "dominant-end": "terms at one end",
     "largest-term": "terms at the ends",
+    "constant-blocks": "blocks of equal floors",
+    "dirichlet-divisor": "Dirichlet's divisor sum",
     "floor-bounds": "bounds on floors",
     "residue-classes": "class of n",
     "fejer-density": "Fejér's theorem",
@@ -34,7 +36,7 @@ _LIMITS = {
 
 
 def rule_words(rules: list[str]) -> str:
-    return ", ".join(RULES.get(rule, rule) for rule in rules)
+    return ", ".join(RULES.get(rule, rule) for rule in rules) or "the definition"
 
 
 def ratio_words(case: Record) -> str | None:

@@ -111,13 +111,12 @@ def _growth(form: Form) -> tuple[Form, Form]:
     if not c:
         return ZERO, ONE
     c = signs.without_small(c)
-    if c.has("unknown") or not c:
-        if len(signs.signs(c)) > 1 or not c:
+    if 0 in signs.signs(c):
+        if c.has("unknown") or not c:
             raise Stuck("the known terms cancel, and only a bound is left")
-    elif c.has("frac") and len(signs.signs(c)) > 1:
-        raise Stuck("this oscillates, and may come close to zero", form)
-    if signs.sign(c) == 0:
-        raise Stuck("the leading coefficient vanishes", form)
+        if c.has("frac"):
+            raise Stuck("this oscillates, and may come close to zero", form)
+        raise signs.UnknownSign(c)
     if scale.has("frac", "unknown"):
         raise Stuck("the order of this oscillates, or is known only roughly", form)
     return c, scale

@@ -3,11 +3,13 @@
     (a i + b)^e        a difference of two sums of powers (of harmonic numbers, if e = -1)
     log(a i + b)       a difference of two logarithms of factorials
     i^d exp(c i)       by summation by parts, down to the geometric sum
+    harmonic(i)/i      by telescoping
 
 Products of powers of linear forms are first split into partial fractions.
 """
 
 from contextlib import suppress
+from fractions import Fraction
 from math import comb
 
 from symtransfer.kernel.rates import calculus, expansion, functions, signs, special
@@ -36,6 +38,7 @@ def closed_sum(core: Form, i: Atom, scope: Scope) -> Form | None:
     _, low, high, _ = i.args
     with suppress(Stuck):
         found = elementary(core, i, low, high, scope)
+        found = _harmonic_over_index(core, i, scope) if found is None else found
         return _of_linear(core, i, scope) if found is None else found
     return None
 
@@ -67,6 +70,21 @@ def elementary(core: Form, i: Atom, low: Form, high: Form, scope: Scope) -> Form
 
     scope.use("geometric-sum")
     return multiplied_out(antidifference(high + 1) - antidifference(low))
+
+
+def _harmonic_over_index(core: Form, i: Atom, scope: Scope) -> Form | None:
+    """H(i)/i and H(i)/(i + 1) are the differences of (H^2 + H2)/2 and (H^2 - H2)/2."""
+    harmonic = Atom("powersum", ONE, i.form)
+    for shift, side in ((0, 1), (1, -1)):
+        below = Atom("base", i.form + 1) if shift else i
+        if core == term([(harmonic, 1), (below, -1)]):
+            last, before = (
+                functions.power(special.power_sum(ONE, z), 2) + special.power_sum(2 * ONE, z) * side
+                for z in (i.args[2] + shift, i.args[1] - 1 + shift)
+            )
+            scope.use("telescoping")
+            return (last - before) * Fraction(1, 2)
+    return None
 
 
 def _of_linear(core: Form, i: Atom, scope: Scope) -> Form | None:

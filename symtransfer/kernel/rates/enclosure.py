@@ -12,7 +12,7 @@ from functools import lru_cache
 from flint import arb, ctx, fmpq
 
 from symtransfer.exact.deadline import tick
-from symtransfer.kernel.rates import calculus, telescoping
+from symtransfer.kernel.rates import calculus, tails
 from symtransfer.kernel.rates.forms import CACHE, Atom, Form, Rational, Stuck
 
 FIRST_BITS = 96
@@ -84,6 +84,8 @@ def _whole_box(form: Form) -> Box:
     for atom in sorted(form.symbols, key=lambda symbol: symbol.key):
         if atom.kind == "frac" or (atom.kind, atom.args[:1]) == ("unknown", ("share",)):
             box[atom] = arb(0).union(1)
+        elif (atom.kind, atom.args[:1]) == ("unknown", ("sign",)):
+            box[atom] = arb(-1).union(1)
         elif atom.kind == "point" and None not in atom.args:
             box[atom] = ball(atom.args[1], {}).union(ball(atom.args[2], {}))
     return box
@@ -122,7 +124,7 @@ def _number(atom: Atom, _bits: int) -> arb:
                 return added(f, k, int(z.rational))
             case "limit", _:
                 with ctx.workprec(FIRST_BITS):
-                    return telescoping.limit_ball(atom)
+                    return tails.series_ball(atom)
             case "integral", (f, t):
                 with ctx.workprec(FIRST_BITS):
                     return _integral(f, t)

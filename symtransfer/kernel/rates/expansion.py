@@ -232,12 +232,13 @@ def _expand_exp(form: Form, h: Form, depth: int) -> Series:
     share = limit(slow * reciprocal(h))
     if share.infinite:
         raise Stuck("this could not be shown to be small enough", form)
-    rest = (slow - share.value * h).summands()
+    power = signs.pruned(share.value)
+    rest = signs.pruned(slow - power * h).summands()
     tame = total(part for part in rest if limit(part * reciprocal(h)) == Limit(False, ZERO))
     held = total(rest) - tame
     coefficient = functions.exp(tame) * functions.held_exp(ZERO if signs.is_zero(held) else held)
     unit = series.compose(lambda k: as_form(Fraction(1, factorial(k))), small, depth)
-    return series.multiply(single(coefficient, -share.value), unit, depth)
+    return series.multiply(single(coefficient, -power), unit, depth)
 
 
 def _expand_special(atom: Atom, h: Form, depth: int) -> Series:

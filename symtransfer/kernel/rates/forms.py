@@ -19,7 +19,7 @@ one unknown quantity cancel and two different ones never do. The atoms are
     integral f, t            the integral of f over the point t
     frac f                   f - floor(f), of which only 0 <= frac <= 1 is used
     unknown size, label, ... a function of its other arguments that is "bounded", or "small"
-                             (it tends to 0), or a "share" (it lies in [0, 1])
+                             (it tends to 0), a "share" (it lies in [0, 1]) or a "sign" (1 or -1)
 
 An atom with a negative exponent is never zero, and one with a fractional exponent is positive.
 Only `functions` and `special` make such powers, after asking `signs`.
@@ -32,7 +32,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from math import comb, floor, gcd, lcm
-from typing import Any
+from typing import Any, ClassVar
 from weakref import WeakValueDictionary
 
 from symtransfer.exact.deadline import tick
@@ -56,7 +56,7 @@ class Stuck(Exception):
 class Atom:
     """Equal atoms are one object. `symbols` are the variables and unknowns that it depends on."""
 
-    _made: WeakValueDictionary[tuple[Any, ...], Atom] = WeakValueDictionary()
+    _made: ClassVar[WeakValueDictionary[tuple[Any, ...], Atom]] = WeakValueDictionary()
     kind: str
     args: tuple[Any, ...]
     key: str

@@ -102,13 +102,19 @@ def _gamma(a: Form, exponent: dict[Form, Form], t: Atom) -> Form:
 
 
 def _gaussian(f: Form, t: Atom, scope: Scope) -> Form:
-    found = polynomial(functions.log(f), t)
-    if not found or len(found) != 3 or signs.sign(found[2]) >= 0:
+    """Of a polynomial times exp(a t^2 + b t + c), over the whole line."""
+    bell = term(p for p in f.ordered[0][0] if p[0].kind == "exp" and t in p[0].symbols)
+    exponent, powers = polynomial(functions.log(bell), t), polynomial(f * reciprocal(bell), t)
+    if not powers or not exponent or len(exponent) != 3 or signs.sign(exponent[2]) >= 0:
         raise Stuck("this is not a Gaussian integral", f)
-    c, b, a = found
+    variance = functions.power(-2 * exponent[2], -1)
+    mean = exponent[1] * variance
+    moments = [ONE, mean]
+    for k in range(1, len(powers)):
+        moments.append(mean * moments[k] + k * variance * moments[k - 1])
     scope.use("euler-integrals")
-    height = functions.exp(c - functions.divide(b * b, 4 * a))
-    return height * functions.power(functions.divide(PI, -a), HALF)
+    area = functions.exp(mean * exponent[1] * HALF) * functions.power(2 * PI * variance, HALF)
+    return area * total(c * moment for c, moment in zip(powers, moments, strict=False))
 
 
 def _from_hint(f: Form, t: Atom, scope: Scope) -> Form:

@@ -1,23 +1,28 @@
-"""The values of the exponential and logarithmic series, and of those that reduce to them.
+"""The values of some classical series, and of those that reduce to them.
 
 With P a polynomial, q = 1 or 2, and 0 < z < 1 in the second:
 
     sum of P(k) z^k/(q k + m)!     from exp, or from cosh and sinh
     sum of z^k/(k + c)             from log, for a whole or half-whole c
+    sum of 1/(a k^2 + b)           from the partial fractions of coth
+    sum of harmonic(k)/k^q         from zeta, by Euler's formula
 """
 
 from contextlib import suppress
 from fractions import Fraction
 from math import comb, factorial, prod
 
-from symtransfer.kernel.rates import functions, signs
+from symtransfer.kernel.rates import calculus, functions, signs, special
 from symtransfer.kernel.rates.forms import (
+    ONE,
+    PI,
     ZERO,
     Atom,
     Form,
     Stuck,
     as_form,
     linear,
+    polynomial,
     split,
     term,
     total,
@@ -36,6 +41,10 @@ def value(f: Form, k: Atom, start: int) -> Form | None:
     if len(f.terms) != 1:
         return None
     ((core, scale),) = split(f, k).items()
+    with suppress(Stuck):
+        if (whole := _from_one(core, k)) is not None and 1 <= start <= MAX_SIZE:
+            head = (calculus.substitute(core, k, as_form(j)) for j in range(1, start))
+            return scale * (whole - total(head))
     ((monomial, _),) = core.terms.items()
     exponent = total(atom.args[0] * e for atom, e in monomial if atom.kind == "exp")
     rest = [power for power in monomial if power[0].kind != "exp"]
@@ -58,6 +67,23 @@ def value(f: Form, k: Atom, start: int) -> Form | None:
         if e == -1 and not q and c.denominator <= 2 and abs(c) < MAX_SIZE and start + c > 0:
             return scale * _logarithmic(z, c, start) * (1 / a)
     return None
+
+
+def _from_one(core: Form, k: Atom) -> Form | None:
+    """Euler's two sums, over k from 1."""
+    powers = dict(next(iter(core.terms)))
+    q = -powers.get(k, 0)
+    if powers == {Atom("powersum", ONE, k.form): 1, k: -q} and q in range(2, MAX_SIZE):
+        zeta = {j: special.zeta(as_form(j)) for j in range(2, int(q) + 2)}
+        products = total(zeta[j] * zeta[int(q) + 1 - j] for j in range(2, int(q)))
+        return (zeta[int(q) + 1] * (q + 2) - products) * HALF
+    (atom, e), *others = powers.items() or [(k, 0)]
+    found = polynomial(atom.args[0], k) if atom.kind == "base" and e == -1 and not others else None
+    if not found or len(found) != 3 or found[1]:
+        return None
+    x = PI * functions.power(functions.divide(found[0], found[2]), HALF)
+    coth = functions.divide(functions.exp(2 * x) + 1, functions.exp(2 * x) - 1)
+    return functions.divide(x * coth - 1, 2 * found[0])
 
 
 def _log_factorial(k: Atom, q: int) -> Form:

@@ -43,7 +43,7 @@ def compare(f: Form, g: Form, dense: bool) -> Comparison:
 
 
 def _never_zero(form: Form) -> bool:
-    return signs.signs(form) in (signs.POSITIVE, signs.NEGATIVE)
+    return 0 not in signs.signs(form)
 
 
 def _by_ratio(ratio: Form, dense: bool) -> Comparison:

@@ -18,7 +18,7 @@ from symtransfer.kernel.rates.forms import (
     is_whole,
     term,
 )
-from symtransfer.language.tree import Name, Node, Sum, as_node, call
+from symtransfer.language.tree import Name, Node, Op, Sum, as_node, call
 
 # What to write for an atom that the language cannot say, such as the value of a series.
 Namer = Callable[[Atom], Node]
@@ -46,10 +46,17 @@ def joined(terms: Iterable[tuple[bool, Node]]) -> Node:
     result: Node | None = None
     for negative, node in terms:
         if result is None:
-            result = -node if negative else node
+            result = _negated(node) if negative else node
         else:
             result = result - node if negative else result + node
     return as_node(0) if result is None else result
+
+
+def _negated(node: Node) -> Node:
+    """The minus sign goes on the first factor, where it needs no brackets."""
+    if isinstance(node, Op) and node.op in "*/":
+        return Op(node.op, _negated(node.left), node.right)
+    return -node
 
 
 def _term(monomial: Monomial, c: Fraction, namer: Namer) -> Node:
@@ -120,6 +127,8 @@ def _numeric_power(
     base = prod((p ** int(c / shared) for p, c in pairs), start=Fraction(1))
     if base.numerator == 1:
         base, shared = 1 / base, -shared
+    if 1 < abs(shared.numerator) <= 4 and max(base.numerator, base.denominator) <= 10:
+        base, shared = base ** abs(shared.numerator), shared / abs(shared.numerator)
     return to_node(as_form(base), namer), exponent * shared
 
 

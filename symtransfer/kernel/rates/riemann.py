@@ -9,7 +9,17 @@ from fractions import Fraction
 from math import factorial
 
 from symtransfer.kernel.rates import calculus, expansion, functions, integrals, special
-from symtransfer.kernel.rates.forms import ONE, ZERO, Atom, Form, N, Stuck, fresh_name, unknown
+from symtransfer.kernel.rates.forms import (
+    ONE,
+    ZERO,
+    Atom,
+    Form,
+    N,
+    Stuck,
+    fresh_name,
+    total,
+    unknown,
+)
 from symtransfer.kernel.rates.scope import Scope
 
 
@@ -30,20 +40,24 @@ def smooth(f: Form, i: Atom, scope: Scope) -> Form:
         if step == terms or any(t in s.symbols for s in g.symbols - {t}):
             result += unknown("bounded", label, N) * scale * length
             break
-        main, error = _euler_maclaurin(g, t, length, (terms - step) // 2, scope)
+        main, error = euler_maclaurin(g, t, length, (terms - step) // 2, scope)
         result += (main + error * unknown("bounded", f"{label} {step}", N)) * scale
         rest -= g * scale
     scope.use("riemann-sum", "euler-maclaurin")
     return result
 
 
-def _euler_maclaurin(g: Form, t: Atom, length: Form, count: int, scope: Scope) -> tuple[Form, Form]:
-    """The sum with `count` corrections, and the order of its error."""
+def euler_maclaurin(g: Form, t: Atom, length: Form, count: int, scope: Scope) -> tuple[Form, Form]:
+    """The sum of g at steps of 1/length, with `count` corrections, and the order of its error.
+
+    At an infinite end, g and its derivatives must be integrable.
+    """
+    ends = [(end, side) for end, side in zip(t.args[1:3], (-1, 1), strict=True) if end is not None]
     result = integrals.integral(g, t, scope) * length
-    result += (calculus.substitute(g, t, ZERO) + calculus.substitute(g, t, ONE)) * Fraction(1, 2)
+    result += total(calculus.substitute(g, t, end) for end, _ in ends) * Fraction(1, 2)
     slope = calculus.derivative(g, t)
     for k in range(1, count + 1):
-        change = calculus.substitute(slope, t, ONE) - calculus.substitute(slope, t, ZERO)
+        change = total(calculus.substitute(slope, t, end) * side for end, side in ends)
         weight = special.bernoulli(2 * k) / factorial(2 * k)
         result += change * functions.power(length, 1 - 2 * k) * weight
         slope = calculus.derivative(calculus.derivative(slope, t), t)

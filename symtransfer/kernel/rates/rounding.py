@@ -50,7 +50,7 @@ def parity(whole: Form, scope: Scope) -> Form:
     """(-1)^whole."""
     half = fractional_part(whole * Fraction(1, 2), scope).rational
     if half is None:
-        return 1 - 2 * unknown("share", "parity", whole)
+        return unknown("sign", "parity", whole)
     return as_form(1 - 4 * half)
 
 

@@ -10,11 +10,12 @@ dominant term, and what is left goes to ball arithmetic, or with parameters to t
 """
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 
 from symtransfer.exact import inequality, real
 from symtransfer.exact.evaluate import evaluate
-from symtransfer.kernel.rates import calculus, enclosure, expansion, printing
+from symtransfer.kernel.rates import calculus, enclosure, expansion, functions, printing
 from symtransfer.kernel.rates.forms import (
     CACHE,
     VARIABLE,
@@ -26,9 +27,13 @@ from symtransfer.kernel.rates.forms import (
     Stuck,
     cleared,
     linear,
+    rational_content,
     reciprocal,
+    term,
+    total,
 )
 from symtransfer.language.errors import InputError
+from symtransfer.language.tree import Compare, Name
 
 MAX_DERIVATIVES = 4
 
@@ -67,13 +72,38 @@ def is_zero(form: Form) -> bool:
     with suppress(Stuck):
         if any(atom.kind == "base" for atom in form.atoms) and not cleared(form)[1]:
             return True
-    return not form.symbols and _exact_signs(form) == NIL
+    return not form.symbols and (_logarithms_cancel(form) or _exact_signs(form) == NIL)
+
+
+def pruned(form: Form) -> Form:
+    """The same form, without the terms whose constant factors add up to zero."""
+    groups: dict[Form, Form] = {}
+    for monomial, c in form.ordered:
+        varying = term(power for power in monomial if power[0].symbols)
+        fixed = term(power for power in monomial if not power[0].symbols)
+        groups[varying] = groups.get(varying, ZERO) + fixed * c
+    return total(varying * fixed for varying, fixed in groups.items() if not is_zero(fixed))
+
+
+def _logarithms_cancel(form: Form) -> bool:
+    """A rational combination of logarithms is zero if the product of the powers is 1."""
+    groups: dict[Form, Form] = {}
+    for monomial, c in form.ordered:
+        logs = [power for power in monomial if power[0].kind == "log" and power[1] == 1]
+        if len(logs) != 1:
+            return False
+        cofactor = term(power for power in monomial if power not in logs)
+        groups[cofactor] = groups.get(cofactor, ZERO) + term(logs) * c
+    with suppress(Stuck):
+        products = (functions.exp(x * (1 / rational_content(x))) for x in groups.values())
+        return all(not cleared(product - 1)[1] for product in products)
+    return False
 
 
 @lru_cache(maxsize=CACHE)
 def signs(form: Form, derivatives: int = MAX_DERIVATIVES) -> Signs:
     found = _termwise(form)
-    for method in (_identity, _over_range, _between_fractions, _eventual, _constant):
+    for method in (_identity, _over_range, _between_fractions, _eventual, _constant, _proved):
         if len(found) == 1:
             break
         with suppress(Stuck):
@@ -114,6 +144,8 @@ def _atom_signs(atom: Atom) -> Signs:
             return signs(inner - 1)
         case ("frac", _) | ("unknown", ("share", *_)):
             return NONNEGATIVE
+        case "unknown", ("sign", *_):
+            return POSITIVE | NEGATIVE
         case "powersum", (s, z) if signs(s) == POSITIVE:
             return signs(z)
         case "logfact", (z,) if nonnegative(z - 1):
@@ -143,16 +175,18 @@ def _over_range(form: Form, derivatives: int) -> Signs:
     if not variables or (kind == "point" and form.has("n")):
         return ANY
     content, rest = cleared(form)
-    if content.atoms:
-        if rest.atoms:
-            return _times(_termwise(content), signs(rest, derivatives))
-        if not form.atom:
-            return _times(_termwise(rest), _factorwise(content, derivatives))
-    if not derivatives:
-        return ANY
+    found = ANY
+    if content.atoms and rest.atoms:
+        found = _times(_termwise(content), signs(rest, derivatives))
+    elif content.atoms and not form.atom:
+        return _times(_termwise(rest), _factorwise(content, derivatives))
+    # Clearing a denominator multiplies a logarithm by it, so there the form itself is tried too.
+    has_log = any(atom.kind == "log" for atom in form.atoms)
+    if len(found) == 1 or not derivatives or (content.atoms and rest.atoms and not has_log):
+        return found
     variable = max(variables, key=lambda symbol: (_nesting(symbol), symbol.key))
     slope = signs(calculus.derivative(form, variable), derivatives - 1)
-    return _monotone(form, variable, slope)
+    return found & _monotone(form, variable, slope)
 
 
 def _factorwise(single: Form, derivatives: int) -> Signs:
@@ -229,7 +263,7 @@ def _constant(form: Form, _: int) -> Signs:
         found = signs(settled)
         return found if found in (POSITIVE, NEGATIVE) else ANY
     if form.has("parameter"):
-        return _proved_signs(form)
+        return _proved(form, MAX_DERIVATIVES)
     found = enclosure.signs(form)
     return _exact_signs(form) if found == ANY and not form.symbols else found
 
@@ -249,12 +283,33 @@ def _exact_signs(form: Form) -> Signs:
         return ANY
 
 
-def _proved_signs(form: Form) -> Signs:
-    if any(symbol.kind != "parameter" for symbol in form.symbols):
-        return ANY
-    node, region = printing.exact_node(form), next(iter(form.symbols)).args[1]
+def _proved(form: Form, derivatives: int) -> Signs:
+    """By the prover, for a form in parameters and at most one variable with a constant start."""
+    parameters = [s for s in form.symbols if s.kind == "parameter"]
+    others = [s for s in form.symbols if s.kind != "parameter"]
+    region = parameters[0].args[1] if parameters else inequality.Region()
+    match others:
+        case [] if parameters:
+            pass
+        case [Atom(kind="index", args=(name, Form(symbols=outer) as low, _, _))] if (
+            derivatives == MAX_DERIVATIVES
+            and not outer
+            and name not in region.integers + region.reals
+            and _has_roots(form)
+        ):
+            start = Compare(">=", Name(name), printing.exact_node(low))
+            region = replace(region.where(start), reals=(*region.reals, name))
+        case _:
+            return ANY
+    node = printing.exact_node(form)
     if (side := inequality.sign(node, region)) is not None:
         return frozenset({side})
     if inequality.nonnegative(node, region):
         return NONNEGATIVE
     return NONPOSITIVE if inequality.nonnegative(-node, region) else ANY
+
+
+def _has_roots(form: Form) -> bool:
+    """Derivatives never get rid of a root, so monotonicity is of little use."""
+    roots = (atom for m in form.terms for atom, e in m if e.denominator > 1 and atom.symbols)
+    return any(atom.kind == "base" for atom in roots) and len(form.terms) <= 4

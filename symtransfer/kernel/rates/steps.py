@@ -13,7 +13,6 @@ from symtransfer.language.tree import Call, Name, Neg, Node, Op, Sum, children, 
 
 MAX_STEPS = 12
 MAX_TERM_NODES = 70
-_LEMMA_FREE = ("taylor",)
 
 
 @dataclass
@@ -109,7 +108,8 @@ def steps_of(side: Node, scope: Scope, writer: Writer) -> list[Record]:
             step = _step(node, form, writer)
             if step and step["terms"] != [show(node)]:
                 own = lemmas if isinstance(node, Sum | Name) else lemmas[-1:] * _is_rule(node)
-                found.append({"formula": show(node), **step, "rules": list(own or _LEMMA_FREE)})
+                own = own or ("taylor",) * bool(step["remainder"])
+                found.append({"formula": show(node), **step, "rules": list(own)})
     return found[-MAX_STEPS:]
 
 

@@ -2,7 +2,7 @@
 
 A term with a closed form gets it. One whose dependence on the index is free of n, perhaps after a
 shift or a reflection of the index, becomes a partial sum of one fixed series. What is left depends
-on n and the index together, and goes to the rules of `riemann` and `laplace`.
+on n and the index together, and goes to the rules of `riemann`, `ends` and `laplace`.
 """
 
 from collections.abc import Iterator
@@ -11,16 +11,17 @@ from contextlib import suppress
 from symtransfer.kernel.rates import (
     calculus,
     closed_sums,
+    ends,
     expansion,
     functions,
     known_series,
     laplace,
     riemann,
     signs,
+    stepped_sums,
     telescoping,
 )
 from symtransfer.kernel.rates.forms import (
-    VARIABLE,
     ZERO,
     Atom,
     Form,
@@ -33,7 +34,6 @@ from symtransfer.kernel.rates.forms import (
     split,
     term,
     total,
-    unknown,
 )
 from symtransfer.kernel.rates.scope import Scope
 
@@ -41,6 +41,11 @@ MAX_LAG = 3
 
 
 def summed(form: Form, i: Atom, scope: Scope) -> Form:
+    if form.has("frac"):
+        before = len(scope.notes.lemmas)
+        with suppress(Stuck):
+            return stepped_sums.by_blocks(form, i, scope)
+        del scope.notes.lemmas[before:]
     result, mixed = ZERO, ZERO
     series: dict[Form, Form] = {}
     for part in multiplied_out(form).summands():
@@ -139,7 +144,13 @@ def _partial(form: Form, i: Atom, scope: Scope) -> Form:
     _, low, high, _ = i.args
     if high.has("n", "index"):
         scope.use("stolz-cesaro")
-    return telescoping.between(form, i, low, high, scope.depth)
+        # So that log(i) and log(i + 1) belong to one series.
+        lines = (linear(a.args[0], i) for a in form.atoms if a.kind == "log" and i in a.symbols)
+        line = next(lines, None)
+        if line and line[0].rational == 1 and line[1].rational and is_whole(line[1]):
+            j = index(i.args[0], low + line[1], high + line[1])
+            form, i = calculus.substitute(form, i, j.form - line[1]), j
+    return telescoping.between(form, i, *i.args[1:3], scope.depth)
 
 
 def _by_parts(core: Form, i: Atom, scope: Scope) -> Form | None:
@@ -164,10 +175,9 @@ def _by_parts(core: Form, i: Atom, scope: Scope) -> Form | None:
 
 
 def _mixed(form: Form, i: Atom, scope: Scope) -> Form:
-    before = len(scope.notes.lemmas)
     result, rest = _separated(form, i, scope)
     for core, c in split(rest, i).items():
-        for rule in (_reindexed, _with_share):
+        for rule in (_reindexed, stepped_sums.dirichlet, stepped_sums.with_share):
             if (found := rule(core, i, scope)) is not None:
                 result, rest = result + found * c, rest - core * c
                 break
@@ -175,16 +185,23 @@ def _mixed(form: Form, i: Atom, scope: Scope) -> Form:
         return result
     if scope.indices:
         raise Stuck("no rule gives this inner sum for every value of the outer index", rest)
+    before, parts = len(scope.notes.lemmas), split(rest, i)
     with suppress(Stuck):
         return result + _together(rest, i, scope)
-    if len(parts := split(rest, i)) == 1:
-        del scope.notes.lemmas[before:]
-        raise Stuck("no rule for sums applies to this term", rest)
-    return result + total(_together(core, i, scope) * c for core, c in parts.items())
+    with suppress(Stuck):
+        if len(parts) > 1:
+            return result + total(_together(core, i, scope) * c for core, c in parts.items())
+    del scope.notes.lemmas[before:]
+    try:
+        return result + ends.at_both_ends(rest, i, scope)
+    except signs.UnknownSign:
+        raise
+    except Stuck:
+        raise Stuck("no rule for sums applies to this term", rest) from None
 
 
 def _together(form: Form, i: Atom, scope: Scope) -> Form:
-    for rule in (riemann.smooth, laplace.at_an_end, laplace.in_a_window, laplace.at_both_ends):
+    for rule in (riemann.smooth, ends.at_an_end, laplace.in_a_window, ends.dominated):
         before = len(scope.notes.lemmas)
         with suppress(Stuck):
             return rule(form, i, scope)
@@ -196,8 +213,7 @@ def _reindexed(core: Form, i: Atom, scope: Scope) -> Form | None:
     """A term in n - i or n + i may be free of n once that is the index."""
     name, low, high, _ = i.args
     for slope, shift in dict.fromkeys(_shifts(core, i)):
-        ends = [low * slope + shift, high * slope + shift][::slope]
-        j = index(name, *ends)
+        j = index(name, *[low * slope + shift, high * slope + shift][::slope])
         with suppress(Stuck):
             moved = multiplied_out(calculus.substitute(core, i, (j.form - shift) * slope))
             if not any(_varies(inside, j) for inside in split(moved, j)):
@@ -212,14 +228,3 @@ def _shifts(form: Form, i: Atom) -> Iterator[tuple[int, Form]]:
             if line and line[0].rational in (1, -1) and line[1].atoms and is_whole(line[1]):
                 yield int(line[0].constant_term), line[1] - line[1].constant_term
             yield from _shifts(inner, i)
-
-
-def _with_share(core: Form, i: Atom, scope: Scope) -> Form | None:
-    """Weights in [0, 1] on terms of one sign leave a share of their sum."""
-    ((monomial, _),) = core.terms.items()
-    smooth = term(p for p in monomial if p[0].kind != "frac" and p[0].args[:1] != ("share",))
-    if smooth == core or signs.signs(smooth) >= {-1, 1}:
-        return None
-    outer = (VARIABLE, *scope.indices)
-    share = unknown("share", f"mean of {core.key} over {i.key}", *(a.form for a in outer))
-    return share * summed(smooth, i, scope)

@@ -11,15 +11,17 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from symtransfer.kernel.rates import rounding, signs, summation
+from symtransfer.kernel.rates import functions, rounding, signs, summation
 from symtransfer.kernel.rates.forms import (
+    ONE,
     ZERO,
     Atom,
     Form,
     Stuck,
+    cleared,
     fresh_name,
     index,
-    linear,
+    split,
     total,
 )
 from symtransfer.kernel.rates.scope import NoValue, Scope
@@ -105,11 +107,27 @@ def _mends(part: Range, i: Atom, failure: Stuck, scope: Scope) -> Iterator[Calla
     if failure.form is None or i not in failure.form.symbols:
         return
     a_sign = isinstance(failure, signs.UnknownSign)
-    if a_sign and (line := linear(failure.form, i)) and line[0].rational:
-        root = line[1] * (-1 / line[0].rational)
+    if a_sign and (root := _root(failure.form, i)) is not None:
         yield lambda: _cut(part, rounding.floor(root, scope), scope)
     for peel in PEELS + LONG_PEELS * a_sign:
         yield lambda peel=peel: _peeled(part, *peel, scope)  # type: ignore[misc]
+
+
+def _root(form: Form, i: Atom) -> Form | None:
+    """Where a form may change sign: it is linear in i, or in a power, exponential or log of i."""
+    with suppress(Stuck):
+        parts = split(cleared(form)[1], i)
+        if len(parts) == 2 and ONE in parts:
+            ((inside, c),) = (pair for pair in parts.items() if pair[0] != ONE)
+            value = -functions.divide(parts[ONE], c)
+            if inside == i.form:
+                return value
+            if inside == functions.log(i.form):
+                return functions.exp(value)
+            core, slope = next(iter(split(functions.log(inside), i).items()))
+            found = functions.divide(functions.log(value), slope)
+            return found if core == i.form else functions.exp(found)
+    return None
 
 
 def _in_groups(part: Range, period: int, scope: Scope) -> Form:

@@ -6,16 +6,12 @@ the step is repeated on what remains. So the sum up to n is G(n) = c T(n) + ... 
 remainder r. If r = O(T(n) - T(n - 1)), then that sum is O(T) when T tends to infinity, and a
 constant plus O(T) when T tends to 0. This covers slow, geometric and factorial growth alike.
 
-The constant has a formula if `known_series` has one. Otherwise it is an atom, with an enclosure
-from the first terms and a comparison of the tail with an integral.
+The constant has a formula if `known_series` has one, and is otherwise an atom.
 """
 
 from collections.abc import Iterator
 from contextlib import suppress
-from fractions import Fraction
 from functools import lru_cache
-
-from flint import arb
 
 from symtransfer.kernel.rates import calculus, enclosure, expansion, functions, known_series, signs
 from symtransfer.kernel.rates.forms import (
@@ -38,7 +34,6 @@ from symtransfer.kernel.rates.forms import (
 STARTS = (1, 2, 3, 4, 8, 16, 32, 128)
 WRITTEN_OUT = 8
 MAX_LOGARITHMS = 5
-HEADS = (1_000, 40)
 
 
 def between(f: Form, i: Atom, low: Form, high: Form, depth: int) -> Form:
@@ -88,7 +83,7 @@ def expanded(atom: Atom) -> Form:
     f, k, z, depth = atom.args
     if not expansion.diverges(z):
         raise Stuck("the upper limit of a sum neither is constant nor tends to infinity", z)
-    main, coefficient, size = _antidifference(calculus.substitute(f, k, N), depth)
+    main, coefficient, size = antidifference(calculus.substitute(f, k, N), depth)
     result = calculus.substitute(main, VARIABLE, z)
     if coefficient:
         result += _mean(coefficient, atom) * calculus.substitute(size, VARIABLE, z)
@@ -101,7 +96,7 @@ def expanded(atom: Atom) -> Form:
 
 
 @lru_cache(maxsize=CACHE)
-def _antidifference(f: Form, depth: int) -> tuple[Form, Form, Form]:
+def antidifference(f: Form, depth: int) -> tuple[Form, Form, Form]:
     """G, c and T such that f(n) = G(n) - G(n - 1) + (c + o(1)) (T(n) - T(n - 1))."""
     main = ZERO
     for step in range(depth + 1):
@@ -167,44 +162,3 @@ def _candidates(m: Form) -> Iterator[Form]:
 def _iterated(logarithm: Form) -> Form:
     """n log n log log n ..., as far as this logarithm."""
     return reciprocal(calculus.derivative(functions.log(logarithm), VARIABLE))
-
-
-def limit_ball(atom: Atom) -> arb:
-    """The value of a convergent series: its head, and a bound on its tail.
-
-    If T falls to 0 and is convex, the sum of -T' past h lies between T(h + 1) and T(h). If also
-    f/-T' is monotone there, it lies between its first value and its limit.
-    """
-    f, k, divergent = atom.args
-    at_n = calculus.substitute(f, k, N)
-    own = _antidifference(at_n, 0)[2]
-    sizes = [own, *(functions.power(N, -e) for e in (7, 1, Fraction(1, 2)))]
-    for head, size in ((h, size) for h in HEADS for size in sizes):
-        if divergent or head < k.args[1].rational or not expansion.vanishes(size):
-            continue
-        with suppress(Stuck):
-            if (tail := _tail(at_n, size, head)).is_finite():
-                return enclosure.added(f, k, head) + tail
-    return arb.nan()
-
-
-def _tail(f: Form, size: Form, head: int) -> arb:
-    density = -calculus.derivative(size, VARIABLE)
-    ratio = functions.divide(f, density)
-    end = expansion.limit(ratio)
-    u = index("u", ZERO, None)
-
-    def past_head(form: Form) -> Form:
-        return calculus.substitute(form, VARIABLE, u.form + head)
-
-    def at(form: Form, offset: int) -> arb:
-        return enclosure.ball(past_head(form), {u: arb(offset)})
-
-    if (
-        end.infinite
-        or signs.signs(past_head(density)) != signs.POSITIVE
-        or not signs.nonnegative(-calculus.derivative(past_head(density), u))
-        or signs.signs(calculus.derivative(past_head(ratio), u)) >= {-1, 1}
-    ):
-        return arb.nan()
-    return at(ratio, 0).union(enclosure.ball(end.value, {})) * at(size, 0).union(at(size, 1))

@@ -26,6 +26,7 @@ from symtransfer.kernel.rates.forms import (
     unknown,
 )
 from symtransfer.kernel.rates.scope import NoValue, Scope
+from symtransfer.language.printer import show
 from symtransfer.language.tree import Call, Choice, Compare, Logic, Name, Neg, Node, Num, Op, Sum
 
 MAX_FALLING_FACTORS = 40
@@ -92,8 +93,10 @@ def _translated(node: Node, scope: Scope) -> Form:
             return as_form(value)
         case Name(name) if name in scope.values:
             return scope.values[name]
-        case Name() | Call("sharp") if node in scope.meanings:
+        case Name() if node in scope.meanings:
             return translate(scope.meanings[node], scope)
+        case Call("sharp") if node in scope.meanings:
+            return _sharp(node, scope)
         case Name("e" | "pi" | "euler_gamma" as name):
             return {"e": functions.exp(ONE), "pi": PI, "euler_gamma": EULER_GAMMA}[name]
         case Neg(operand):
@@ -152,6 +155,14 @@ def _call(function: str, args: tuple[Node, ...], scope: Scope) -> Form:
                 raise NoValue("w has no value at rank 0")
             return translate(scope.discount, scope.bind("r", rank))
     raise Stuck(f"{function} has no meaning in a rate")
+
+
+def _sharp(node: Node, scope: Scope) -> Form:
+    """A closed form says that there is no finite constant by dividing by zero."""
+    try:
+        return translate(scope.meanings[node], scope)
+    except NoValue:
+        raise NoValue(f"{show(node)} has no finite value") from None
 
 
 def _inverse(node: Node, scope: Scope) -> Form:

@@ -25,7 +25,7 @@ from symtransfer.report.figures.rate import figure
 _LIMIT = Math(r"n \to \infty")
 
 
-def derivation(record: Record, with_figure: bool = True) -> list[Block]:
+def derivation(record: Record) -> list[Block]:
     blocks = _statement(record)
     argument = [*_definitions(record), *_expansions(record), *_conclusion(record)]
     if record["verdict"] == "undecided":
@@ -34,9 +34,8 @@ def derivation(record: Record, with_figure: bool = True) -> list[Block]:
         title = "" if record["verdict"] == "proved" else "that the claim is false"
         blocks.append(Environment("Proof", argument, f"Proof {title}" if title else ""))
     blocks += _numerics(record)
-    if with_figure:
-        with suppress(InputError):
-            blocks.append(figure(record))
+    with suppress(InputError):
+        blocks.append(figure(record))
     return blocks
 
 

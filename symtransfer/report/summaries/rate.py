@@ -58,11 +58,13 @@ def _findings(record: Record) -> list[tuple[str, Text]]:
     if failing and (where := words.place_words(failing)):
         rows.append(("fails for", where))
     growth = record if record["order"] or not failing else failing
-    rows += [("leading term", growth["leading"])] if growth["leading"] else []
+    there = " there" * bool(failing and words.place_words(failing))
+    label = "leading term" + there * (growth is failing)
+    rows += [(label, growth["leading"])] if growth["leading"] else []
     if growth["order"] not in (None, "0"):
-        rows.append(("order", f"Theta({growth['order']})"))
+        rows.append(("order" + there * (growth is failing), f"Theta({growth['order']})"))
     if (case := words.decisive_case(record)) and (ratio := _ratio(case)):
-        rows.append(("left/right", ratio))
+        rows.append(("left/right" + there, ratio))
     if record["tight"] is not None:
         loose = f"no: the left side {_RELATIONS[record['relation']]}"
         some = " in some cases" * (words.decisive_case(record) is None)

@@ -1,0 +1,81 @@
+"""The shape of a term along the range of its index: whether it is log-concave, but for poles.
+
+A pole is a negative power of a linear form that stays away from zero on the range.
+"""
+
+from dataclasses import dataclass
+
+from symtransfer.kernel.rates import calculus, expansion, functions, signs
+from symtransfer.kernel.rates.forms import ONE, ZERO, Atom, Form, Stuck, linear, split
+
+
+@dataclass(frozen=True)
+class Pole:
+    line: Form
+    slope: int
+    exponent: Form
+
+
+def size(f: Form, i: Atom) -> tuple[Form, int]:
+    """The absolute value of the term, as one product, and its sign."""
+    if not expansion.diverges(i.args[2] - i.args[1]):
+        raise Stuck("the range is not long", f)
+    single = functions.factored(f)
+    side = signs.sign(single)
+    return single * side, side
+
+
+def stays_positive(form: Form) -> bool:
+    return signs.signs(expansion.limit(form).value) == signs.POSITIVE
+
+
+def poles(logarithm: Form, i: Atom) -> list[Pole]:
+    """Shows that the logarithm is concave in i, apart from the poles that it returns."""
+    found, rest = [], ZERO
+    factorials: list[tuple[Form, Form]] = []
+    for inside, c in split(logarithm, i).items():
+        atom = inside.atom
+        line = linear(atom.args[0], i) if atom and atom.kind in ("log", "logfact") else None
+        if atom and line and atom.kind == "logfact":
+            factorials.append((atom.args[0], c * line[0] * line[0]))
+        elif atom and line and _is_pole(atom.args[0], line[0], c, i):
+            found.append(Pole(atom.args[0], signs.sign(line[0]), c))
+        elif not (atom and _is_log_of_harmonic(atom, i) and signs.nonnegative(c)):
+            rest += inside * c
+    bend = calculus.derivative(calculus.derivative(rest, i), i)
+    if not (
+        _factorials_are_concave(factorials)
+        and (signs.nonnegative(-bend) or all(signs.nonnegative(-x) for x in bend.summands()))
+    ):
+        raise Stuck("the term is not known to be log-concave", logarithm)
+    return found
+
+
+def _is_pole(line: Form, slope: Form, exponent: Form, i: Atom) -> bool:
+    if slope.rational is None or exponent.has("n") or signs.signs(exponent) != signs.NEGATIVE:
+        return False
+    return all(stays_positive(calculus.substitute(line, i, end)) for end in i.args[1:3])
+
+
+def _is_log_of_harmonic(atom: Atom, i: Atom) -> bool:
+    inner = atom.args[0].atom if atom.kind == "log" else None
+    if inner is None or inner.kind != "powersum":
+        return False
+    return inner.args[0] == ONE and linear(inner.args[1], i) is not None
+
+
+def _factorials_are_concave(terms: list[tuple[Form, Form]]) -> bool:
+    """The second derivative of log z! is positive and falls as z rises.
+
+    So a term with a positive weight is outweighed by a negative one with a smaller argument.
+    """
+    spare = {z: -weight for z, weight in terms if signs.nonnegative(-weight)}
+    for z, weight in terms:
+        if z in spare:
+            continue
+        covers = (y for y in spare if signs.nonnegative(z - y))
+        match = next((y for y in covers if signs.nonnegative(spare[y] - weight)), None)
+        if match is None:
+            return False
+        spare[match] -= weight
+    return True

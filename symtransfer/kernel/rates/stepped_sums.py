@@ -1,0 +1,122 @@
+"""Sums whose term holds the floor or ceiling of a function of the index.
+
+A root or a logarithm is constant on blocks of indices, once rounded, so the sum is a double sum:
+over its values, and over each block. The fractional parts of n/i make a Riemann sum of a step
+function, as in Dirichlet's divisor problem. Any other fractional part is only known to lie in
+[0, 1], which leaves a share of the sum without it.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+
+from symtransfer.kernel.rates import (
+    calculus,
+    expansion,
+    functions,
+    rounding,
+    signs,
+    special,
+    summation,
+)
+from symtransfer.kernel.rates.forms import (
+    EULER_GAMMA,
+    VARIABLE,
+    Atom,
+    Form,
+    N,
+    Stuck,
+    as_form,
+    fresh_name,
+    index,
+    linear,
+    multiplied_out,
+    polynomial,
+    reciprocal,
+    term,
+    unknown,
+)
+from symtransfer.kernel.rates.scope import Scope
+
+ROOTS = (2, 3, 4)
+BASES = range(2, 11)
+
+
+def by_blocks(f: Form, i: Atom, scope: Scope) -> Form:
+    name, low, high, _ = i.args
+    fractions = [s for s in f.symbols if s.kind == "frac" and i in s.symbols]
+    if len(fractions) != 1 or scope.indices or low.rational is None or not expansion.diverges(high):
+        raise Stuck("this is not constant on blocks", f)
+    (fraction,) = fractions
+    side = signs.sign(calculus.derivative(fraction.args[0], i))
+    g = fraction.args[0] * side
+    inverse = _inverse(g, i)
+
+    def level(x: Form) -> Form:
+        return rounding.floor(calculus.substitute(g, i, x) * side, scope) * side
+
+    def start(k: Form) -> Form:
+        """The first index at which the rounded g is k."""
+        return inverse(k) if side > 0 else inverse(k - 1) + 1
+
+    def block(k: Form, first: Form, last: Form, inner: Scope) -> Form:
+        j = index(name, first, last)
+        exact = calculus.substitute(f, fraction, (g - k) * side)
+        return summation.summed(calculus.substitute(exact, i, j.form), j, inner)
+
+    bottom, top = level(low), level(high)
+    if bottom.rational is None or bottom.rational < 0:
+        raise Stuck("the first block is not known", f)
+    k = index(fresh_name("k", f + i.form), bottom + 1, top - 1)
+    whole = block(k.form, start(k.form), start(k.form + 1) - 1, replace(scope, indices=(k,)))
+    ends = block(bottom, low, start(bottom + 1) - 1, scope) + block(top, start(top), high, scope)
+    result = ends + summation.summed(whole, k, scope)
+    scope.use("constant-blocks")
+    return result
+
+
+def _inverse(g: Form, i: Atom) -> Callable[[Form], Form]:
+    """Of a root or a logarithm of the index plus a whole number."""
+
+    def shift(form: Form) -> Fraction | None:
+        line = linear(multiplied_out(form), i)
+        value = line[1].rational if line and line[0].rational == 1 else None
+        return value if value is not None and value.denominator == 1 else None
+
+    if len(g.terms) == 1 and signs.nonnegative(g):
+        for q in ROOTS:
+            if (c := shift(functions.power(g, q))) is not None:
+                return lambda k: functions.power(k, q) - c
+        for base in map(as_form, BASES):
+            if (c := shift(functions.power(base, g))) is not None:
+                return lambda k: functions.power(base, k) - c
+    raise Stuck("this is neither a root nor a logarithm of the index", g)
+
+
+def dirichlet(core: Form, i: Atom, scope: Scope) -> Form | None:
+    """The sum of i^d frac(n/i) up to n is n^(d + 1) times the integral of t^d frac(1/t)."""
+    _, low, high, _ = i.args
+    for side in (1, -1):
+        fraction = Atom("frac", N * reciprocal(i.form) * side)
+        line = linear(core, fraction)
+        powers = polynomial(line[0], i) if line and not line[1] else None
+        if powers and powers[-1].rational == 1 and low.rational and (high - N).rational is not None:
+            d = len(powers) - 1
+            area = 1 - EULER_GAMMA
+            if d:
+                area = Fraction(1, d) - special.zeta(as_form(d + 1)) * Fraction(1, d + 1)
+            area = area if side > 0 else Fraction(1, d + 1) - area
+            scope.use("dirichlet-divisor")
+            small = unknown("small", f"divisors {core.key} {i.key}", N)
+            return (area + small) * functions.power(N, d + 1)
+    return None
+
+
+def with_share(core: Form, i: Atom, scope: Scope) -> Form | None:
+    ((monomial, _),) = core.terms.items()
+    smooth = term(p for p in monomial if p[0].kind != "frac" and p[0].args[:1] != ("share",))
+    if smooth == core or signs.signs(smooth) >= {-1, 1}:
+        return None
+    outer = (atom.form for atom in (VARIABLE, *scope.indices))
+    share = unknown("share", f"mean of {core.key} over {i.key}", *outer)
+    return share * summation.summed(smooth, i, scope)
