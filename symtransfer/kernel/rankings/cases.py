@@ -111,13 +111,14 @@ def _deciding(case: Case, condition: Node) -> Compare:
 def _measured(*nodes: Node) -> list[Node]:
     """The metrics, regrets and statistics in the formulas, outside any sum."""
     found = []
-    for node in nodes:
-        if isinstance(node, MetricRef | Name) or (
-            isinstance(node, Call) and node.function == "regret"
-        ):
-            found += [node] * depends_on_order(node)
-        elif depends_on_order(node) and not isinstance(node, Sum):
-            found += _measured(*children(node))
+    for node in filter(depends_on_order, nodes):
+        match node:
+            case MetricRef() | Name() | Call("regret"):
+                found.append(node)
+            case Call("psi", (_, _, budget)):
+                found += _measured(budget)
+            case _ if not isinstance(node, Sum):
+                found += _measured(*children(node))
     return found
 
 
