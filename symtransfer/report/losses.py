@@ -5,8 +5,8 @@ from math import floor
 
 from symtransfer.kernel.finding import Record
 from symtransfer.language.parser import parse
-from symtransfer.language.tree import Compare, Name, Node, Operand, call
-from symtransfer.report.derivations.prose import Words, equals, joined, listed, words
+from symtransfer.language.tree import Name
+from symtransfer.report.derivations.prose import Words, joined, listed, words
 from symtransfer.report.document import Table
 
 MAX_POINTS_LISTED = 8
@@ -38,24 +38,16 @@ _REASONS: Mapping[str, tuple[str, ...]] = {
     "falls-at-zero": ("it never rises, and its slope is {} before 0 and {} after", "left", "right"),
     "never-falls": ("it never falls, so a wrong order never costs more",),
     "step": ("it is a step, so spreading well-ordered scores reaches the least risk",),
-    "theorem-2": ("it meets the hypotheses of Theorem 2 of Gao and Zhou, which is cited",),
+    "theorem-2": (
+        "it is convex, differentiable, non-increasing and bounded below, with slope {} at 0, so "
+        "Theorem 2 of Gao and Zhou applies",
+        "slope",
+    ),
     "quadratic": ("it is a convex quadratic, whose minimiser has a closed form that orders well",),
     "realizable": ("on realizable distributions its regret bounds the rank regret",),
     "not-calibrated": ("it is not calibrated",),
     "witness": ("a minimiser of its pairwise risk misorders a finite distribution",),
 }
-
-
-def phi(argument: Operand, primes: int = 0) -> Node:
-    return call("phi" + "'" * primes, argument)
-
-
-def definition(loss: Record) -> Compare:
-    return equals(phi(Name("t")), parse(loss["formula"]))
-
-
-def conditions(loss: Record) -> Words:
-    return listed(map(parse, loss["conditions"]))
 
 
 def assignments(let: Mapping[str, str]) -> Words:

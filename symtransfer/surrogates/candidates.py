@@ -57,8 +57,8 @@ def exact_cases() -> Iterator[Case]:
     half, one, zero = Fraction(1, 2), Fraction(1), Fraction(0)
     for eta, score in ((half, zero), (one, one), (one, zero), (zero, zero)):
         yield Case((one,), (eta,), (score,))
-    for eta, score in product(((half, half), (zero, one)), (zero, one)):
-        yield Case((half, half), eta, (-score, score))
+    for etas, score in product(((half, half), (zero, one)), (zero, one)):
+        yield Case((half, half), etas, (-score, score))
 
 
 def extreme_cases() -> Iterator[Case]:
@@ -80,8 +80,6 @@ def _distributions(size: int, realizable: bool) -> Iterator[tuple[Array, Array]]
         steps = np.arange(size) - (size - 1) / 2
         yield even, (steps > 0).astype(float)
         yield from ((even, 1 / 2 + width * steps / size) for width in widths)
-        slopes = () if realizable else (10, 20, 40, 80)
-        yield from ((even, 1 / (1 + np.exp(-slope * steps / size))) for slope in slopes)
         return
     values = (0, 1) if realizable else sorted(_PLAIN + (_FINE if size < 3 else ()))
     for eta in combinations_with_replacement(values, size):

@@ -4,7 +4,7 @@ sympy's general solver can run for ever, so an equation is solved only if it is 
 in t, or in one exponential, logarithm or power of t.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import sympy
@@ -36,13 +36,14 @@ def stationary_points(ahead: Node, behind: Node) -> tuple[Node, ...]:
         root = sympy.powdenest(sympy.factor(first / second) ** (1 / power), force=True)
         odds = (1 - _ETA) ** (1 / power) / _ETA ** (1 / power)
         if found := list(_solutions(root - level)):
-            return tuple(_nodes(_simplest(point.subs(level, odds)) for point in found))
+            points = (point.subs(level, odds) for point in found)
+            return tuple(_nodes(_shortest(x, lambda x: [sympy.simplify(x)]) for x in points))
     return ()
 
 
 def simplified(formula: Node) -> Node:
     """A shorter formula that is probably equal for theta between 0 and 1."""
-    return next(_nodes([_simplest(to_sympy(formula, _SYMBOLS))]), formula)
+    return next(_nodes([_shortest(to_sympy(formula, _SYMBOLS), _forms)]), formula)
 
 
 def _outer_powers(slope: Any) -> list[Any]:
@@ -78,26 +79,38 @@ def _inverted(atom: Any, level: Any) -> Any:
     return sympy.S.One if level.is_positive is False else power - sympy.log(level) / sympy.log(base)
 
 
-def _simplest(expr: Any) -> Any:
+def _forms(expr: Any) -> list[Any]:
     """sympy cannot be told that theta < 1, so 1 + theta and 1 - theta become positive symbols."""
-    if sympy.count_ops(expr) > MAX_OPERATIONS:
-        return expr
     sides = {sympy.Dummy(positive=True): 1 + side * _THETA for side in (1, -1)}
 
     def named(part: Any) -> Any:
         multiples = ((sympy.cancel(part / value), name) for name, value in sides.items())
         return next((share * name for share, name in multiples if share.is_Rational), part)
 
-    apart = expr.replace(lambda part: part.is_Add and part.is_polynomial(_THETA), named)
-    options = [sympy.expand_log(form(apart), force=True) for form in (sympy.expand, _together)]
-    options = [option.subs(sides) for option in options]
-    options += [form(option) for option in options for form in (sympy.factor, _together)]
-    return min([*options, expr], key=sympy.count_ops)
+    def is_sum(part: Any) -> bool:
+        return part.is_Add and part.is_polynomial(_THETA)
+
+    apart = expr.replace(is_sum, named)
+    bases = expr.replace(lambda part: part.is_Pow, lambda x: sympy.factor(x.base) ** x.exp)
+    forms = [sympy.expand(apart), _together(apart), bases.replace(is_sum, named)]
+    forms = [sympy.expand_log(form, force=True).subs(sides) for form in forms]
+    gathered = [sympy.collect(sympy.expand(x), sorted(x.atoms(sympy.log), key=str)) for x in forms]
+    return [*forms, *gathered, *map(sympy.factor, forms)]
 
 
 def _together(expr: Any) -> Any:
     inside = expr.replace(sympy.log, lambda argument: sympy.log(sympy.factor(argument)))
     return sympy.factor(inside.replace(lambda part: part.is_Add, sympy.factor))
+
+
+def _shortest(expr: Any, forms: Callable[[Any], list[Any]]) -> Any:
+    """A leading minus sign is hard to read, so it counts for more."""
+    if sympy.count_ops(expr) > MAX_OPERATIONS:
+        return expr
+    return min(
+        [*forms(expr), expr],
+        key=lambda x: sympy.count_ops(x) + 4 * (x.is_Mul and x.could_extract_minus_sign()),
+    )
 
 
 def _nodes(expressions: Any) -> Iterator[Node]:

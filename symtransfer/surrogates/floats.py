@@ -129,13 +129,13 @@ class FloatLoss:
         return result
 
     def minimiser(self, slope: Callable[[Array], Array], shape: tuple[int, ...]) -> Array:
-        """Where a rising slope crosses zero. On a flat stretch, the point nearest to 0."""
+        """Where a rising slope crosses zero. A flat stretch or an overflow sends it towards 0."""
         middle, step = np.zeros(shape), REACH
         for _ in range(BISECTIONS):
             step /= 2
             with np.errstate(all="ignore"):
                 rise = slope(self.unit * np.sinh(middle))
-            middle -= step * np.sign(np.where(np.abs(rise) > 0, rise, middle))
+            middle -= step * np.sign(np.where(np.isfinite(rise) & (rise != 0), rise, middle))
         return self.unit * np.sinh(middle)
 
     def best_difference(self, ahead: Array, behind: Array) -> Array:

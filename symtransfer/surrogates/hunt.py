@@ -36,6 +36,8 @@ from symtransfer.surrogates.witnesses import find_witness
 
 # A margin above this is more than rounding error.
 VIOLATION = 1e-6
+# And one above this is more than the error of a numerical minimiser.
+SUSPECT = 1e-2
 # A simpler case is preferred to the nearest one if its margin is within this.
 NEARLY = 5e-5
 DENOMINATORS = (1, 2, 4, 12, 60, 1_000, 10**5, 10**7, 10**12)
@@ -80,6 +82,7 @@ class _Search:
         )
         require_meaning(self.member, self.analysis)
         self.loss = float_loss(self.analysis.profile)
+        self.greatest = -np.inf
 
     def run(self, proved: bool, suggested: Case | None) -> None:
         if suggested:
@@ -95,6 +98,18 @@ class _Search:
             nearest = self.found.nearest
             self._try_all(extreme_cases())
             self.found.nearest = nearest or self.found.nearest
+            self.found.doubts += self._doubts()
+
+    def _doubts(self) -> Iterator[str]:
+        """Why finding no violation in floats is no evidence for the claim."""
+        profile = self.loss.profile
+        known = profile.convex.holds or profile.step is not None or self.member.realizable
+        if not known and any(map(problems_of, self.member.quantities)):
+            yield "the loss is not convex, and its optimal risks are not known"
+        if self.greatest > SUSPECT:
+            yield "floating point finds a case that decides the claim, but it was not certified"
+        if self.greatest == -np.inf and self.found.nearest:
+            yield "the claim could be evaluated at only a few cases"
 
     def _try_all(self, cases: Iterable[Case]) -> None:
         for case in cases:
@@ -116,6 +131,7 @@ class _Search:
                 yield from self._simplest(batch, found, found > VIOLATION, 3)
                 yield from (case for case in exact_cases() if len(case.mass) == size)
             found = np.nan_to_num(found, nan=-np.inf, neginf=-np.inf)
+            self.greatest = max(self.greatest, found.max())
             if found.max() > (-np.inf if size <= MAX_REPORTED_SIZE else 0):
                 near = found >= found.max() - (NEARLY if proved else 0)
                 leaders.append((batch, point_at(batch, found, _by_simplicity(batch, near)[0])))

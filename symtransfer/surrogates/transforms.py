@@ -102,7 +102,7 @@ def _stretches(profile: Profile) -> list[Stretch] | None:
     loss = profile.loss
     if profile.link is not None:
         whole = _stretch(profile, HALF, ONE, (logit_score(profile.link),))
-        return whole and [whole]
+        return [whole] if whole else None
     if loss.family.parameters:
         return None
     found: list[Stretch] = []

@@ -74,7 +74,7 @@ def _ascending(largest: int, size: int) -> list[Points]:
 
 def _triples() -> list[list[Points]]:
     """Simple ones first. A slight kink needs two points that are close."""
-    close = [
+    close: list[Points] = [
         (low, low + Fraction(1, 10_000), Fraction(high, 200))
         for low in _fractions(5)
         for high in range(int(200 * low) + 1, 200)

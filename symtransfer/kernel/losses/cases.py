@@ -195,7 +195,8 @@ def _optimum(case: Case, profile: Profile, name: str, certificate: object) -> In
     if profile.lower_bound is None:
         raise Rejected("no lower bound on the optimal risk is given")
     weight = sum((edge.weight for edge in problem.edges), ZERO)
-    return weight * evaluate(profile.lower_bound, {}), weight * profile.loss.exact(ZERO)
+    level = problem.cost(profile.loss, (ZERO,) * problem.nodes)
+    return weight * evaluate(profile.lower_bound, {}), level
 
 
 def _least(profile: Profile, ahead: Fraction, behind: Fraction) -> Number:

@@ -109,7 +109,7 @@ def comparisons(goal: Goal) -> list[Goal]:
 
 def read_means(certificate: object, bases: Sequence[Base]) -> list[Mean]:
     known = {show(base.inequality): base for base in reversed(bases)}
-    means = []
+    means: list[Mean] = []
     for link in items(certificate, "links", MAX_LINKS):
         mean = []
         for term in items(link, "mean", MAX_MEAN):

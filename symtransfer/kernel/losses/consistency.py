@@ -33,7 +33,7 @@ def consistency(profile: Profile, realizable: bool, witness: object = None) -> C
     if witness is not None:
         return Consistency(Fact(False, "witness"), _checked_witness(profile, realizable, witness))
     if profile.is_classical and profile.differentiable.holds and profile.non_increasing.holds:
-        return Consistency(Fact(True, "theorem-2"))
+        return Consistency(Fact(True, "theorem-2", {"slope": profile.loss.slope(0, 1)}))
     if profile.depth is not None:
         return Consistency(Fact(True, "quadratic"))
     if profile.step is not None:

@@ -31,7 +31,16 @@ from symtransfer.kernel.losses.model import (
 from symtransfer.kernel.losses.pieces import region, relation, shown
 from symtransfer.kernel.losses.properties import Profile
 from symtransfer.kernel.losses.transform import HALF
-from symtransfer.language.tree import Name, Node, Operand, as_node, free_names, map_children, walk
+from symtransfer.language.tree import (
+    Name,
+    Node,
+    Operand,
+    Sum,
+    as_node,
+    free_names,
+    map_children,
+    walk,
+)
 
 
 @dataclass(frozen=True)
@@ -111,8 +120,6 @@ def coordinates(statement: Statement, profile: Profile, moments: bool) -> Coordi
         require(profile.is_exponential, "the moments belong to the exponential loss")
         s = variable("S", HALF, clean)
         values |= _moments(2 * profile.loss.value(0), s, u, v)
-        if "S" not in statement.family.parameters:
-            values[Name("S")] = s
     else:
         floor = profile.lower_bound or as_node(0)
         settled = clean and profile.infimum is not None
@@ -142,6 +149,8 @@ def _moments(scale: Node, s: Node, u: Node, v: Node) -> dict[Node, Node]:
 
 
 def _fresh(word: str, statement: Statement) -> Name:
-    while word in statement.family.parameters:
+    parts = (part for node in (statement.condition, *statement.hypotheses) for part in walk(node))
+    taken = {*statement.family.parameters, *(part.index for part in parts if isinstance(part, Sum))}
+    while word in taken:
         word += "_1"
     return Name(word)

@@ -33,9 +33,8 @@ def _is_nonnegative(node: Node, space: Coordinates) -> bool:
 
 
 def _in_moments(space: Coordinates) -> Coordinates:
-    a, b, u, v = (space.name(word) for word in "abuv")
-    s: Node = space.values[Name("S")]
+    a, b, u, v, s = map(space.name, "abuvS")
     change = {u.id: a * b - s, v.id: (a - b) ** 2 / 2}
     values = {quantity: substitute(value, change) for quantity, value in space.values.items()}
-    values |= {Name("A"): a**2, Name("B"): b**2}
+    values |= {Name("A"): a**2, Name("B"): b**2, Name("S"): s}
     return replace(space, values=values, limits={**space.limits, a.id: None, b.id: None})

@@ -7,10 +7,21 @@ from itertools import product
 from symtransfer.exact.evaluate import RELATIONS, evaluate
 from symtransfer.exact.real import Number, Undefined, maximum, minimum, sign
 from symtransfer.kernel.finding import Rejected, require
-from symtransfer.kernel.losses.model import is_quantity, quantities
+from symtransfer.kernel.losses.model import is_property, is_quantity, quantities
 from symtransfer.kernel.losses.optimum import Interval
 from symtransfer.language.printer import show
-from symtransfer.language.tree import Call, Choice, Compare, Logic, Name, Neg, Node, Op, children
+from symtransfer.language.tree import (
+    Call,
+    Choice,
+    Compare,
+    Logic,
+    Name,
+    Neg,
+    Node,
+    Op,
+    children,
+    walk,
+)
 
 Measured = Mapping[Node, Interval]
 Properties = Callable[[str], bool | None]
@@ -48,8 +59,9 @@ def enclose(node: Node, measured: Measured, properties: Properties) -> Interval:
         return enclose(_branch(node, measured, properties), measured, properties)
     if is_quantity(node):
         return measured[node]
-    if all(measured[part][0] is measured[part][1] for part in quantities(node)):
-        return (evaluate(node, {}, lambda part, _: _exact(part, measured)),) * 2
+    is_exact = all(measured[part][0] is measured[part][1] for part in quantities(node))
+    if is_exact and not any(map(is_property, walk(node))):
+        return (evaluate(node, {}, lambda part, _: measured[part][0]),) * 2
     require(isinstance(node, Op | Neg | Call), f"{show(node)} cannot be bounded")
     spans = [enclose(child, measured, properties) for child in children(node)]
     try:
@@ -57,11 +69,6 @@ def enclose(node: Node, measured: Measured, properties: Properties) -> Interval:
     except Undefined as error:
         raise Rejected(f"{show(node)} may be undefined at this case") from error
     return minimum(values), maximum(values)
-
-
-def _exact(node: Node, measured: Measured) -> Number:
-    require(node in measured, f"{show(node)} has no value inside a formula")
-    return measured[node][0]
 
 
 def _branch(node: Choice, measured: Measured, properties: Properties) -> Node:

@@ -19,7 +19,7 @@ from symtransfer.exact.derivative import derivative
 from symtransfer.exact.evaluate import RELATIONS, Values, evaluate, truth
 from symtransfer.exact.inequality import Region, defined, prove
 from symtransfer.exact.quotient import TooHard, normal
-from symtransfer.exact.real import Number, Undecided, Undefined, as_integer, ball, sign
+from symtransfer.exact.real import Number, Undecided, as_integer, ball, sign
 from symtransfer.kernel.finding import Rejected, require
 from symtransfer.kernel.losses.fields import ELEMENTARY, is_elementary
 from symtransfer.kernel.losses.model import Family, T
@@ -77,7 +77,7 @@ def shown(condition: Node, family: Family, *conditions: Node) -> bool:
         return not _fails_at_a_sample(condition, where) and prove(condition, where) is not None
     try:
         return truth(condition, {})
-    except (Undefined, Undecided):
+    except (InputError, Undecided):
         return False
 
 

@@ -26,7 +26,7 @@ from symtransfer.kernel.losses.model import Family, T
 from symtransfer.kernel.losses.pieces import MAX_BREAKPOINTS, Loss, at, factored, relation, split
 from symtransfer.kernel.losses.tails import tail
 from symtransfer.language.printer import show
-from symtransfer.language.tree import Choice, Node, Op, call, free_names, map_children, walk
+from symtransfer.language.tree import Choice, Neg, Node, Op, call, free_names, map_children, walk
 
 # The points that a certificate may offer, and how many of each.
 POINTS = {"bend": 3, "rise": 2, "lowest": 1, "floor": 1}
@@ -47,16 +47,20 @@ class Fact:
 def tidy(node: Node) -> Node:
     """An equal formula that is easier to read."""
     if not free_names(node):
-        return to_node(evaluate(node, {})) or node
+        match to_node(evaluate(node, {})) or node:
+            case Neg(Op("/", top, bottom)):
+                return -top / bottom
+            case constant:
+                return constant
     if isinstance(node, Choice):
         return Choice(tidy(node.then), node.test, tidy(node.otherwise))
     return min(node, factored(node), key=lambda option: sum(1 for _ in walk(option)))
 
 
-def _in_base_e(node: Node) -> Node:
+def in_base_e(node: Node) -> Node:
     if isinstance(node, Op) and node.op == "^" and T.id in free_names(node.right):
         return call("exp", node.right * call("log", node.left))
-    return map_children(node, _in_base_e)
+    return map_children(node, in_base_e)
 
 
 def read_profile(family: Family, certificate: object) -> Profile:
@@ -203,7 +207,7 @@ class Profile:
             return None
         (slope,), (curvature,) = loss.slopes, loss.curvatures
         rate = tidy(-2 * at(curvature, 0) / at(slope, 0))
-        slope = _in_base_e(slope)
+        slope = in_base_e(slope)
         holds = loss.shows(at(slope, -T), "==", call("exp", rate * T) * slope)
         return rate if holds and loss.shows(rate, ">", 0) else None
 

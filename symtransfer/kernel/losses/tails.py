@@ -1,12 +1,29 @@
 """The limit of an elementary formula as t goes to plus or minus infinity.
 
-Only the rules of continuity are used, so an indeterminate form such as infinity less infinity has
-no answer here.
+The rules of continuity come first. An indeterminate form goes to the checker of rates, which finds
+the limit along the integers. That is the limit itself for a loss that is monotone or convex.
 """
 
+from functools import cache
+
+from symtransfer.kernel.finding import Rejected
 from symtransfer.kernel.losses.model import T
-from symtransfer.kernel.losses.pieces import Loss, factored
-from symtransfer.language.tree import Call, Neg, Node, Op, as_node, call, free_names
+from symtransfer.kernel.losses.pieces import Loss, at, factored
+from symtransfer.language.context import Context
+from symtransfer.language.errors import InputError
+from symtransfer.language.parser import parse
+from symtransfer.language.printer import show
+from symtransfer.language.tree import (
+    Call,
+    Name,
+    Neg,
+    Node,
+    Op,
+    as_node,
+    call,
+    free_names,
+    substitute,
+)
 
 # A finite limit is a formula. An infinite one is its sign, 1 or -1.
 Limit = Node | int | None
@@ -15,8 +32,25 @@ Limit = Node | int | None
 def tail(loss: Loss, side: int) -> Limit:
     """The limit of the loss at minus (-1) or plus (1) infinity."""
     piece = loss.pieces[0 if side < 0 else -1]
-    direct = _limit(piece, side, loss)
-    return _limit(factored(piece), side, loss) if direct is None else direct
+    limit = _limit(piece, side, loss)
+    if limit is None:
+        limit = _limit(factored(piece), side, loss)
+    if limit is None and not loss.family.parameters and (term := _leading(piece, side)):
+        limit = _limit(term, 1, loss)
+    return limit
+
+
+@cache
+def _leading(piece: Node, side: int) -> Node | None:
+    """The leading term in t of the piece at side*t."""
+    from symtransfer.kernel.rates.verdict import check_rate
+
+    plain = {"modulus": 1, "depth": 3, "antiderivatives": {}, "windows": {}, "sharp": {}}
+    try:
+        text = check_rate(show(at(piece, side * Name("n"))), Context(), plain).facts["leading"]
+    except (Rejected, InputError):
+        return None
+    return None if text is None else substitute(parse(text), {"n": T})
 
 
 def _limit(node: Node, side: int, loss: Loss) -> Limit:

@@ -20,7 +20,7 @@ from symtransfer.kernel.finding import require
 from symtransfer.kernel.losses.fields import formula, items, optional
 from symtransfer.kernel.losses.model import T
 from symtransfer.kernel.losses.pieces import MAX_BREAKPOINTS, Loss, at, relation
-from symtransfer.kernel.losses.properties import Profile, tidy
+from symtransfer.kernel.losses.properties import Profile, in_base_e, tidy
 from symtransfer.kernel.losses.taylor import is_nonnegative
 from symtransfer.language.printer import show
 from symtransfer.language.tree import Choice, Name, Node, as_node, call, free_names, substitute
@@ -102,10 +102,13 @@ def is_parabola(loss: Loss, constant: Node, reach: Node) -> bool:
 
 def mirrored_breakpoints(loss: Loss) -> list[Node]:
     """The t > 0 at which phi(t) or phi(-t) changes its formula, in order."""
-    order = cmp_to_key(lambda first, second: sign(evaluate(first - second, {})))
     found = [tidy(call("abs", edge)) for edge in loss.breakpoints]
-    ends = sorted([as_node(0), *found], key=order)
+    ends = sorted([as_node(0), *found], key=cmp_to_key(_compare))
     return [end for before, end in pairwise(ends) if loss.shows(before, "<", end)]
+
+
+def _compare(first: Node, second: Node) -> int:
+    return sign(evaluate(first - second, {}))
 
 
 def pieces_beyond(loss: Loss, point: Node) -> tuple[Node, Node]:
@@ -140,7 +143,8 @@ def _optimal_branches(
     """phi(score) and phi(-score), if 0 is a subgradient of the conditional risk at the score."""
     loss = profile.loss
     if profile.link is not None and score == logit_score(profile.link):
-        return at(loss.pieces[0], score), at(loss.pieces[0], -score)
+        piece = in_base_e(loss.pieces[0])
+        return at(piece, score), at(piece, -score)
     if ETA.id not in free_names(score):
         left, right = (
             ETA * loss.slope(score, side) - (1 - ETA) * loss.slope(-score, -side)

@@ -1,13 +1,13 @@
 """A claim about a loss as mathematics: its statement, then its proof or a case that settles it."""
 
 from symtransfer.kernel.finding import Record
-from symtransfer.kernel.losses.model import is_property, quantities, read_statement
+from symtransfer.kernel.losses.model import EH, PRIOR, VOCABULARY, is_property, read_statement
 from symtransfer.language.context import Context
 from symtransfer.language.parser import parse
-from symtransfer.language.tree import Compare, Logic, Name, Node, Num, children, walk
+from symtransfer.language.tree import Call, Compare, Logic, Name, Node, Num, children, walk
 from symtransfer.report.derivations import regrets
-from symtransfer.report.derivations.prose import Words, headed, joined, listed, run_on, say, words
-from symtransfer.report.document import Block, Display, Environment, Math, Paragraph, Styled
+from symtransfer.report.derivations.prose import Words, headed, listed, run_on, say, words
+from symtransfer.report.document import Block, Display, Environment, Math, Paragraph, Styled, Text
 from symtransfer.report.losses import ADJECTIVES, assignments, share
 from symtransfer.report.wording import counted
 
@@ -16,11 +16,9 @@ def derivation(record: Record) -> list[Block]:
     """An audit gives the setting once, for all of its claims."""
     kind = "Proposition" if record["verdict"] == "proved" else "Claim"
     blocks = [Environment(kind, _statement(record)), *_argument(record), *_nearest(record)]
-    return (
-        blocks
-        if "id" in record
-        else headed("Setting", regrets.setting()) + headed("Result", blocks)
-    )
+    if "id" not in record:
+        blocks = headed("Setting", regrets.setting()) + headed("Result", blocks)
+    return regrets.typeset(blocks)
 
 
 def _statement(record: Record) -> list[Block]:
@@ -28,17 +26,17 @@ def _statement(record: Record) -> list[Block]:
     kind = "realizable distribution" if claim.realizable else "distribution"
     scope: Words = ("Then",)
     if claim.quantities:
-        given = ["both classes" * claim.is_shifted, *map(_prose, claim.hypotheses)]
+        given: list[Text] = ["both classes" * claim.is_shifted, *map(_prose, claim.hypotheses)]
         such = words(" with {}", listed(given)) if any(given) else ()
         scope = words("For {} {} and scorer{},", "some" if claim.exists else "every", kind, such)
     elif claim.hypotheses:
-        scope = words("If {}, then", listed(map(_prose, claim.hypotheses)))
+        scope = words("If {}, then", _prose(Logic("and", claim.hypotheses)))
     elif claim.realizable:
         scope = ("On realizable distributions,",)
-    lead = joined([regrets.opening(record["loss"]), scope])
+    opening = regrets.opening(claim.family.formula, claim.family.conditions)
     if any(map(is_property, walk(claim.condition))):
-        return [say("{} {}.", lead, _prose(claim.condition))]
-    return [Paragraph(lead), Display(claim.condition, ".")]
+        return run_on([*opening, say("{} {}.", scope, _prose(claim.condition))])
+    return run_on([*opening, Paragraph(scope), Display(claim.condition, ".")])
 
 
 def _prose(condition: Node, subject: bool = True) -> Words:
@@ -53,7 +51,8 @@ def _prose(condition: Node, subject: bool = True) -> Words:
             return words("it is false that {}", _prose(inner))
         case Logic(op, args) if any(map(is_property, walk(condition))):
             plain = all(map(_is_adjective, args))
-            parts = (_nested(arg, not plain or k == 0) for k, arg in enumerate(args))
+            ordered = sorted(args, key=lambda arg: plain and isinstance(arg, Logic))
+            parts = (_nested(arg, not plain or k == 0) for k, arg in enumerate(ordered))
             return listed(parts, f" {op} ")
     return (condition,)
 
@@ -77,6 +76,8 @@ def _argument(record: Record) -> list[Block]:
         return [say("{} It is left open, because {}.", verdict, record["reason"])]
     case = record["counterexample"] or record.get("example")
     steps = regrets.properties(record)
+    if steps and record["loss"]["breakpoints"] and record.get("consistent"):
+        steps[:0] = [say("These are the pieces of the loss."), regrets.pieces(record["loss"])]
     if case:
         steps = _case(case, record, steps)
     for chain in record.get("proof", ()):
@@ -129,7 +130,8 @@ def _chain(chain: Record, record: Record) -> list[Block]:
 def _ending(chain: Record, left: Node, record: Record) -> list[Block]:
     final = parse(chain["final"])
     assert isinstance(final, Compare)
-    if not quantities(final):
+    called = {part.function for part in walk(final) if isinstance(part, Call)}
+    if not (called & VOCABULARY.functions or {EH, PRIOR} & set(walk(final))):
         return [say("With common factors cancelled this is {}, which holds.", final)]
     blocks: list[Block] = []
     if final != left:

@@ -1,39 +1,27 @@
 """The analysis of a loss as mathematics: its pieces, properties, transform and regret bounds."""
 
-from itertools import pairwise
-
 from symtransfer.kernel.finding import Record
 from symtransfer.language.parser import parse
 from symtransfer.language.tree import Name, call
 from symtransfer.report.derivations import regrets
 from symtransfer.report.derivations.prose import equals, headed, listed, run_on, say
-from symtransfer.report.derivations.regrets import T
-from symtransfer.report.document import Block, Display, Environment, Math, Paragraph, Table
+from symtransfer.report.document import Block, Display, Environment, Math
 from symtransfer.report.figures.loss import figure
-from symtransfer.report.losses import ADJECTIVES, adjectives, phi
+from symtransfer.report.losses import ADJECTIVES, adjectives
 
 
 def derivation(record: Record) -> list[Block]:
-    opening = Paragraph(regrets.opening(record["loss"]))
+    loss = record["loss"]
+    opening = regrets.opening(parse(loss["formula"]), [parse(text) for text in loss["conditions"]])
     if record["reason"]:
-        return [opening, say("It was not analysed, because {}.", record["reason"])]
+        return [*opening, say("It was not analysed, because {}.", record["reason"])]
     return [
         *headed("Setting", [] if "id" in record else regrets.setting()),
-        *headed("The loss", [opening, _pieces(record["loss"]), *_properties(record)]),
+        *headed("The loss", [*opening, regrets.pieces(loss), *_properties(record)]),
         *headed("The transform", _transform(record)),
         *headed("Regret bounds", [*_bounds(record), *_realizable(record)]),
         figure(record),
     ]
-
-
-def _pieces(loss: Record) -> Table:
-    ends = [r"-\infty", *map(parse, loss["breakpoints"]), r"\infty"]
-    keys = "formula", "slope", "curvature"
-    rows = [
-        [Math("(", low, ", ", high, ")"), *(parse(piece[key]) for key in keys)]
-        for (low, high), piece in zip(pairwise(ends), loss["pieces"], strict=True)
-    ]
-    return Table(["Interval", *(phi(T, primes) for primes in range(3))], rows, "llll")
 
 
 def _properties(record: Record) -> list[Block]:
@@ -54,7 +42,7 @@ def _transform(record: Record) -> list[Block]:
     return [
         say(
             "For $eta > 1/2$, the conditional risk {} has 0 as a subgradient at",
-            Math(r"\eta \phi(t) + (1 - \eta) \phi(-t)"),
+            Math(r"\eta \varphi(t) + (1 - \eta) \varphi(-t)"),
         ),
         Display(equals("t", parse(record["minimiser"])), ","),
         say("so by convexity it is least there. At $eta == (1 + theta)/2$ that score gains"),
@@ -86,6 +74,6 @@ def _realizable(record: Record) -> list[Block]:
             "just below a negative shows that no smaller constant will do.",
             Math(rank, r" \le \kappa\, ", surrogate),
             Math(r"\kappa = ", parse(record["realizable_formula"])),
-            Math(r"\phi(0) - \inf\phi"),
+            Math(r"\varphi(0) - \inf\varphi"),
         )
     ]

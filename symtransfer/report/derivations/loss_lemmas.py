@@ -18,7 +18,7 @@ _STATEMENTS = {
     "convex-calibration": (
         "calibration of convex losses",
         "A convex loss is calibrated exactly when it is differentiable at 0 with "
-        r"$\phi'(0) < 0$ (Bartlett, Jordan and McAuliffe).",
+        r"$\varphi'(0) < 0$ (Bartlett, Jordan and McAuliffe).",
     ),
     "monotone-calibration": (
         "calibration of monotone losses",
@@ -32,7 +32,7 @@ _STATEMENTS = {
     ),
     "gao-zhou-theorem-2": (
         "Theorem 2 of Gao and Zhou",
-        r"A convex, differentiable, non-increasing loss with $\phi'(0) < 0$ is consistent with "
+        r"A convex, differentiable, non-increasing loss with $\varphi'(0) < 0$ is consistent with "
         "AUC. It is applied only to losses that are also bounded below.",
     ),
     "weak-duality": (
@@ -42,15 +42,17 @@ _STATEMENTS = {
     ),
     "logit-link": (
         "the logit link",
-        r"If a convex loss is bounded below and $\phi'(-t) = e^{ct} \phi'(t) < 0$ with $c > 0$, "
-        r"then $f = \log(\eta/(1 - \eta))/c$ minimises the conditional risk of every point and "
-        "of every pair. So the least pairwise risk is the mean of the pairs' least risks.",
+        r"If a convex loss is bounded below and $\varphi'(-t) = e^{ct} \varphi'(t) < 0$ with "
+        r"$c > 0$, then $f = \log(\eta/(1 - \eta))/c$ minimises the conditional risk of every "
+        "point and of every pair. So the least pairwise risk is the mean of the pairs' least "
+        "risks.",
     ),
     "margin-bound": (
         "the transform",
-        r"Let $O(t) = (\phi(-t) - \phi(t))/2$, $V(t) = (\phi(t) + \phi(-t))/2 - \phi(0)$ and "
-        r"$\psi(\theta) = \sup_t (\theta O(t) - V(t))$. For a convex calibrated loss that is "
-        rf"bounded below, $\psi({_ERROR}) \le {_POINTWISE}$ (Bartlett, Jordan and McAuliffe).",
+        r"Let $O(t) = (\varphi(-t) - \varphi(t))/2$, $V(t) = (\varphi(t) + \varphi(-t))/2 - "
+        r"\varphi(0)$ and $\psi(\theta) = \sup_t (\theta O(t) - V(t))$. For a convex calibrated "
+        rf"loss that is bounded below, $\psi({_ERROR}) \le {_POINTWISE}$ (Bartlett, Jordan and "
+        "McAuliffe).",
     ),
     "pair-margin-bound": (
         "the transform on pairs",
@@ -67,33 +69,34 @@ _STATEMENTS = {
     ),
     "quadratic-loss": (
         "quadratic losses",
-        r"Let $\phi$ be a convex quadratic with $\phi'(0) < 0$ and $D = \phi(0) - \min\phi$. Its "
-        r"pairwise minimiser is an increasing affine function of $q = \eta(1 - p)/(\eta(1 - p) + "
-        rf"p(1 - \eta))$, where $p = \mathrm{{E}}\eta$, and $3D ({_RANK})^2 \le "
-        rf"16 p(1 - p) {_PAIRWISE}$.",
+        r"Let $\varphi$ be a convex quadratic with $\varphi'(0) < 0$ and $D = \varphi(0) - "
+        r"\min\varphi$. Its pairwise minimiser is an increasing affine function of $q = \eta(1 -"
+        rf" p)/(\eta(1 - p) + p(1 - \eta))$, where $p = \mathrm{{E}}\eta$, and $3D ({_RANK})^2 "
+        rf"\le 16 p(1 - p) {_PAIRWISE}$.",
     ),
     "step-loss": (
         "step losses",
-        r"Let $\phi$ fall from a limit $M$ to a limit $m < \phi(0)$, with $\phi(t) + \phi(-t) \ge "
-        r"M + m$. Spreading well-ordered scores approaches the least risk, and each surrogate "
-        r"regret is at least $\phi(0) - m$ times its 0-1 regret.",
+        r"Let $\varphi$ fall from a limit $M$ to a limit $m < \varphi(0)$, with $\varphi(t) + "
+        r"\varphi(-t) \ge M + m$. Spreading well-ordered scores approaches the least risk, and "
+        r"each surrogate regret is at least $\varphi(0) - m$ times its 0-1 regret.",
     ),
     "realizable-bound": (
         "realizable distributions",
-        r"If every $\eta$ is 0 or 1, the least risk has the value $m = \inf\phi$ in every term. If "
-        r"also $\phi(t) \ge \phi(0)$ for $t \le 0$, each surrogate regret is at least "
-        r"$\phi(0) - m$ times its 0-1 regret.",
+        r"If every $\eta$ is 0 or 1, the least risk has the value $m = \inf\varphi$ in every "
+        r"term. If also $\varphi(t) \ge \varphi(0)$ for $t \le 0$, each surrogate regret is at "
+        r"least $\varphi(0) - m$ times its 0-1 regret.",
     ),
     "exponential-moments": (
         "moments of the exponential loss",
-        r"For $\phi(t) = c e^{-kt}$ let $A = \mathrm{E}[\eta e^{-kf}]$, $B = \mathrm{E}[(1 - \eta) "
-        r"e^{kf}]$ and $S = \mathrm{E}\sqrt{\eta(1 - \eta)}$. The pairwise risk is $2cAB$, with "
-        r"infimum $2cS^2$. The pointwise risk is $c(A + B)$, with infimum $2cS$, and "
-        r"$2c\sqrt{AB}$ after the best shift. Also $S \le \sqrt{AB} \le (A + B)/2$.",
+        r"For $\varphi(t) = c e^{-kt}$ let $A = \mathrm{E}[\eta e^{-kf}]$, $B = "
+        r"\mathrm{E}[(1 - \eta) e^{kf}]$ and $S = \mathrm{E}\sqrt{\eta(1 - \eta)}$. The "
+        "pairwise risk is $2cAB$, with infimum $2cS^2$. The pointwise risk is $c(A + B)$, with "
+        r"infimum $2cS$, and $2c\sqrt{AB}$ after the best shift. Also $S \le \sqrt{AB} \le "
+        "(A + B)/2$.",
     ),
     "exponential-minkowski": (
         "Minkowski's inequality for the exponential loss",
-        r"For $\phi(t) = c e^{-kt}$, the square of the pointwise risk exceeds the square of its "
+        r"For $\varphi(t) = c e^{-kt}$, the square of the pointwise risk exceeds the square of its "
         rf"infimum by at least $(c\,{_ERROR})^2$.",
     ),
 }

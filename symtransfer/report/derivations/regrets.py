@@ -1,16 +1,26 @@
 """The parts of a derivation about a loss: the setting, a case, and a base inequality."""
 
+from collections.abc import Sequence
+from itertools import pairwise
+
 from symtransfer.kernel.finding import Record
+from symtransfer.kernel.losses.properties import tidy
 from symtransfer.language.parser import parse
-from symtransfer.language.tree import Compare, Name, Node, call
-from symtransfer.report.derivations.prose import Words, equals, listed, number, say, valued, words
-from symtransfer.report.document import Block, Display, Math, Paragraph
+from symtransfer.language.tree import Call, Choice, Compare, Logic, Name, Node, call, map_children
+from symtransfer.report.derivations.prose import (
+    Words,
+    equals,
+    joined,
+    listed,
+    number,
+    say,
+    valued,
+    words,
+)
+from symtransfer.report.document import Block, Display, Math, Paragraph, Table, Text, map_formulas
 from symtransfer.report.losses import (
     MAX_POINTS_LISTED,
     adjective,
-    conditions,
-    definition,
-    phi,
     reason,
 )
 
@@ -18,14 +28,14 @@ T = Name("t")
 
 
 def setting() -> list[Block]:
-    pair = r"\mathrm{E}\left[2 \eta(x) (1 - \eta(x')) \phi(f(x) - f(x'))\right]"
-    point = r"\mathrm{E}\left[\eta \phi(f) + (1 - \eta) \phi(-f)\right]"
+    pair = r"\mathrm{E}\left[2 \eta(x) (1 - \eta(x')) \varphi(f(x) - f(x'))\right]"
+    point = r"\mathrm{E}\left[\eta \varphi(f) + (1 - \eta) \varphi(-f)\right]"
     risks = (call("risk", Name(name)) for name in ("pairwise", "pointwise"))
     return [
         say(
             "A point $x$ is positive with probability {} and has the score {}. For independent "
             "points and a loss {},",
-            *map(Math, (r"\eta(x)", "f(x)", r"\phi")),
+            *map(Math, (r"\eta(x)", "f(x)", r"\varphi")),
         ),
         *(
             Display(Math(name, " = ", formula), ending)
@@ -42,17 +52,56 @@ def setting() -> list[Block]:
     ]
 
 
-def opening(loss: Record) -> Words:
-    where = words(", where {}", conditions(loss)) if loss["conditions"] else ()
-    return words("Let {}{}.", definition(loss), where)
+def typeset(blocks: list[Block]) -> list[Block]:
+    """The least value of a risk is written as the risk with a star."""
+
+    def starred(node: Node) -> Node:
+        if isinstance(node, Call) and node.function == "ideal":
+            return call("ideal", call("risk", *node.args))
+        return map_children(node, starred)
+
+    return map_formulas(blocks, starred)
+
+
+def opening(formula: Node, conditions: Sequence[Node]) -> list[Block]:
+    """A loss with cases is displayed."""
+    where = words("where {}.", listed(conditions)) if conditions else ()
+    loss, ending = equals(call("phi", T), _folded(formula)), "," if where else "."
+    if isinstance(formula, Choice):
+        return [say("Let"), Display(loss, ending), *[Paragraph(where)] * bool(where)]
+    return [Paragraph(joined([words("Let {}{}", loss, ending), where]))]
+
+
+def _folded(node: Node) -> Node:
+    """A parameter's value leaves arithmetic such as 1 - 3 in the cases of a loss."""
+    if isinstance(node, Choice):
+        return Choice(
+            tidy(node.then), map_children(node.test, _side), _folded(_side(node.otherwise))
+        )
+    return node
+
+
+def _side(node: Node) -> Node:
+    return node if isinstance(node, Compare | Logic | Choice) else tidy(node)
+
+
+def pieces(loss: Record) -> Table:
+    ends: list[str | Node] = [r"-\infty", *map(parse, loss["breakpoints"]), r"\infty"]
+    keys = "formula", "slope", "curvature"
+    rows: list[list[Text]] = [
+        [Math("(", low, ", ", high, ")"), *(parse(piece[key]) for key in keys)]
+        for (low, high), piece in zip(pairwise(ends), loss["pieces"], strict=True)
+    ]
+    header = (Math(rf"\varphi{primes}(t)") for primes in ("", "'", "''"))
+    return Table(["Interval", *header], rows, "llll")
 
 
 def properties(record: Record) -> list[Block]:
     """Each decided property with its reason, and then the witness against consistency."""
     decided = [name for name in record["reasons"] if record[name] is not None]
     blocks: list[Block] = [
-        say("The loss is {}, because {}.", adjective(record, name), reason(record, name))
-        for name in decided
+        say("{} is {}: {}.", "It" if k else "The loss", adjective(record, x), reason(record, x))
+        for k, x in enumerate(decided)
     ]
     if case := record["witness"]:
         blocks.append(
@@ -97,7 +146,7 @@ def base(term: Record, loss: Record) -> list[Block]:
 
 
 def _ground(lemma: str, inequality: Compare, loss: Record) -> Words:
-    at_zero = equals(phi(0), parse(loss["at_zero"]))
+    at_zero = equals(call("phi", 0), parse(loss["at_zero"]))
     match lemma:
         case "margin":
             return words("{} By the lemma on the transform,", _below_psi(inequality, loss))
@@ -110,8 +159,9 @@ def _ground(lemma: str, inequality: Compare, loss: Record) -> Words:
         case "estimate":
             shape = "a quadratic" if loss["depth"] else "strongly proper under its link"
             return words(
-                "The loss is {}, so its pointwise regret bounds the mean square distance from $eta$ "
-                "to the estimate that a score stands for. By the lemma on ranking by an estimate,",
+                "The loss is {}, so its pointwise regret bounds the mean square error of the "
+                "estimate of $eta$ that a score stands for. By the lemma on ranking by an "
+                "estimate,",
                 shape,
             )
         case "quadratic":
@@ -129,7 +179,9 @@ def _ground(lemma: str, inequality: Compare, loss: Record) -> Words:
         case "step":
             limits = listed(parse(loss[key]) for key in ("step", "infimum"))
             return words(
-                "The loss is a step between {}, with {}. By the lemma on steps,", limits, at_zero
+                "The loss is a step between {}, with {}. By the lemma on step losses,",
+                limits,
+                at_zero,
             )
         case "minkowski":
             return words("By Minkowski's inequality for the exponential loss,")
@@ -139,13 +191,14 @@ def _ground(lemma: str, inequality: Compare, loss: Record) -> Words:
 def link(loss: Record) -> Words:
     rate = parse(loss["link"])
     growth = call("exp", T if loss["link"] == "1" else rate * T)
-    return words("The loss has a logit link, since {}.", equals(phi(-T, 1), growth * phi(T, 1)))
+    identity = Math(r"\varphi'(-t) = ", growth, r" \varphi'(t)")
+    return words("The loss has a logit link, since {}.", identity)
 
 
 def _below_psi(inequality: Compare, loss: Record) -> Words:
     """A bound with a root comes from the parabola, one without from the line."""
     if inequality.op == ">=":
-        return words("Its transform has a closed form, from its conditional minimiser.")
+        return words("The transform has a closed form, from the conditional minimiser.")
     if getattr(inequality.right, "function", "") != "sqrt":
         point, slope = (parse(loss["line"][key]) for key in ("at", "constant"))
         return words(
@@ -157,8 +210,8 @@ def _below_psi(inequality: Compare, loss: Record) -> Words:
         )
     reach, constant = (parse(loss["parabola"][key]) for key in ("at", "constant"))
     return words(
-        "With {}, the loss has {} for {}, as a certified enclosure shows, and {} at the end of that "
-        "interval. Taking $t$ with {} gives {}.",
+        "With {}, the loss has {} for {}, as a certified enclosure shows, and {} at the end "
+        "of that interval. Taking $t$ with {} gives {}.",
         equals("k", constant),
         Math(r"O(t)^2 \ge 4k V(t)"),
         Math(r"0 \le t \le ", reach),

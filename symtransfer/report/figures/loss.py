@@ -17,7 +17,7 @@ SAMPLES = 121
 def figure(record: Record) -> Figure:
     if record["certificate"] is None:
         raise InputError(f"the loss was not analysed, so it has no plot: {record['reason']}")
-    let = next((member["let"] for member in record["certificate"]["members"]), {})
+    let: Record = next((member["let"] for member in record["certificate"]["members"]), {})
 
     def formula(text: str) -> Node:
         values = {name: parse(value) for name, value in let.items()}

@@ -114,7 +114,7 @@ def _findings(record: Record, has_case: bool) -> list[tuple[Text, Text]]:
         rows.append(("holds on" if record["verdict"] == "proved" else "fails on", record["scope"]))
     if record.get("proof"):
         rows.append(("by", _method(record)))
-        rows += [("using", term["base"]) for term in _terms(record)]
+        rows += [("using" * (k == 0), term["base"]) for k, term in enumerate(_terms(record))]
     if nearest := record["looseness"]:
         where = listed([assignments(nearest["let"]), counted(nearest["n"], "point")])
         rows.append(

@@ -3,7 +3,7 @@
 from symtransfer.kernel.finding import Record
 from symtransfer.report.derivations.prose import listed, words
 from symtransfer.report.document import Block, Fields, Indented, Paragraph, Styled, Text
-from symtransfer.report.losses import ADJECTIVES, conditions, distribution, reason
+from symtransfer.report.losses import ADJECTIVES, distribution, reason
 from symtransfer.report.wording import decimal
 
 _ANSWERS = {True: "yes", False: "no", None: "undecided"}
@@ -12,7 +12,7 @@ _ANSWERS = {True: "yes", False: "no", None: "undecided"}
 def summary(record: Record) -> list[Block]:
     loss = record["loss"]
     given: list[tuple[Text, Text]] = [("phi(t)", loss["formula"])]
-    given += [("for all", conditions(loss))] * bool(loss["conditions"])
+    given += [("for all", " and ".join(loss["conditions"]))] * bool(loss["conditions"])
     blocks: list[Block] = [
         Paragraph((Styled(record["claim"], "strong"), f": {_answer(record)}")),
         Indented([Fields(given)]),

@@ -1,0 +1,78 @@
+"""The audit of the bundled paper, and the remarks on it that the claim language cannot state."""
+
+import json
+from itertools import combinations
+from math import log
+
+import numpy as np
+import pytest
+
+import symtransfer
+from tests.oracles.distributions import Situation
+
+REFUTED = {"lemma1-every", "thm2-unbounded", "thm3-conclusion", "thm5-proof-step"}
+THIRDS = ["1/3"] * 3
+
+
+@pytest.fixture(scope="module")
+def audit():
+    return symtransfer.audit("gao-zhou")
+
+
+@pytest.fixture(scope="module")
+def claims(audit):
+    return {claim["id"]: claim for claim in json.loads(audit.to_json())["claims"]}
+
+
+def test_every_claim_is_decided(claims):
+    verdicts = {name: claim["verdict"] for name, claim in claims.items()}
+    assert verdicts == {name: "refuted" if name in REFUTED else "proved" for name in claims}
+    assert verdicts.keys() >= REFUTED
+    assert not any(claim["unused_hint"] for claim in claims.values())
+
+
+def test_the_audit_rechecks(audit):
+    assert symtransfer.recheck(audit).accepted
+
+
+def test_only_what_uses_theorem_2_cites_it(claims):
+    citing = {name for name, claim in claims.items() if "gao-zhou-theorem-2" in claim["relies_on"]}
+    assert citing == {
+        name for name in claims if name.startswith(("cor1", "cor2", "cor3", "cor4"))
+    } | {"thm2"}
+
+
+@pytest.mark.parametrize(
+    ("name", "ratio"),
+    [
+        ("cor5-exponential", (2 / 3) ** 0.5),
+        ("cor5-logistic", (8 * log(2)) ** -0.5),
+        ("thm5", 1),
+        ("thm6", 0.5**0.5),
+    ],
+)
+def test_the_largest_ratios_are_near_the_known_ones(claims, name, ratio):
+    assert ratio - 0.003 < claims[name]["looseness"]["ratio"] <= ratio + 1e-12
+
+
+def test_the_ordered_minimiser_meets_the_hypothesis_of_theorem_3(claims):
+    """Each pair gains over a tie, so constants exist that meet the hypothesis."""
+    ordered, tied = (
+        claims["thm3-hypothesis"]["example"],
+        claims["thm3-conclusion"]["counterexample"],
+    )
+    assert (ordered["mass"], ordered["eta"]) == (tied["mass"], tied["eta"])
+    case = Situation("hinge", ordered["mass"], ordered["eta"], ordered["scores"])
+    for (low, f), (high, g) in combinations(zip(case.eta, case.scores, strict=True), 2):
+        a, b = high * (1 - low), low * (1 - high)
+        assert g > f
+        assert a * case.phi(g - f) + b * case.phi(f - g) < a + b
+
+
+def test_the_closing_equality_of_lemma_3_is_no_identity():
+    x, y, z = eta = np.array([1 / 3, 2 / 5, 1 / 2])
+    tied, spread = (
+        Situation("hinge", THIRDS, eta, f).risk("pairwise") for f in ([0, 0, 1], [0, 1, 2])
+    )
+    assert spread - tied == pytest.approx(2 / 9 * (2 * x - y - x * z))
+    assert spread - tied != pytest.approx(2 / 9 * (y - x) / 2)
