@@ -176,7 +176,7 @@ def cutting(request, monkeypatch):
         monkeypatch.setattr(permutations, "TAIL", 2)
         monkeypatch.setattr(permutations, "MAX_FREE_HEAD", 2)
         monkeypatch.setattr(relevances, "MAX_PIECE", 20)
-        monkeypatch.setattr(shards, "SHARD_COST", 6000.0)
+        monkeypatch.setattr(shards, "SHARD_COST", 1500.0)
         monkeypatch.setattr(shards, "LEAST_SETUPS", 0)
         for name in ("SMALL_PIECE", "MANY_DOUBTS"):
             monkeypatch.setattr(scan, name, 0)

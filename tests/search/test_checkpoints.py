@@ -23,7 +23,7 @@ SIGNALLED_RUN = """
 import contextlib, itertools, os, pathlib, signal, sys
 from symtransfer.search import effort, enumeration, progress, shards
 from tests.search.sweeps import TRUE
-shards.SHARD_COST, shards.LEAST_SETUPS = 6000.0, 0
+shards.SHARD_COST, shards.LEAST_SETUPS = 1500.0, 0
 enumeration.GLANCE = enumeration.WORTH_WORKERS = enumeration.SAVE_EVERY_SECONDS = 0
 signal.signal(signal.SIGINT, signal.default_int_handler)
 calls = itertools.count()
@@ -52,7 +52,7 @@ class Scans:
 
 @pytest.fixture
 def scans(monkeypatch):
-    monkeypatch.setattr(shards, "SHARD_COST", 6000.0)
+    monkeypatch.setattr(shards, "SHARD_COST", 1500.0)
     monkeypatch.setattr(shards, "LEAST_SETUPS", 0)
     monkeypatch.setattr(workers, "scan", counted := Scans(workers.scan))
     return counted

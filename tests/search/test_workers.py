@@ -21,7 +21,7 @@ from tests.search.sweeps import FALSE, TRUE, summary
 
 @pytest.fixture(autouse=True)
 def small_shards(monkeypatch):
-    monkeypatch.setattr(shards, "SHARD_COST", 6000.0)
+    monkeypatch.setattr(shards, "SHARD_COST", 1500.0)
     monkeypatch.setattr(shards, "LEAST_SETUPS", 0)
     monkeypatch.setattr(enumeration, "GLANCE", 0)
     monkeypatch.setattr(enumeration, "WORTH_WORKERS", 0)
