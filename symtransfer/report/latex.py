@@ -41,7 +41,8 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[a4paper,textwidth=450pt,vmargin=27mm]{geometry}
 \usepackage{amsmath,amssymb,amsthm,booktabs,longtable,xcolor}
 """
-_SETTINGS = r"\allowdisplaybreaks[1]\tolerance=2000 \emergencystretch=8em"
+_SETTINGS = r"""\allowdisplaybreaks[1]
+\tolerance=2000 \emergencystretch=8em \relpenalty=1500 \binoppenalty=3000"""
 
 # What a fragment does if the host document lacks the package that a command comes from.
 _FALLBACKS = {

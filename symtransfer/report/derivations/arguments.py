@@ -63,7 +63,7 @@ def _first_column(x: Symbols) -> Argument:
         return total(total(cost, i, POS - height + 1, POS), j, 1, NEG)
 
     share = total(height / POS * total(x.t(i, 1), i, 1, POS), j, 1, NEG)
-    return words("Column {} of the diagram consists of its last {} cells, say.", j, height), [
+    return words("In column {}, let the diagram hold the last {} cells.", j, height), [
         Step("==", by_columns(x.t(i, j)), "column by column"),
         x.step("<=", by_columns(x.t(i, 1)), "first-column"),
         Step(

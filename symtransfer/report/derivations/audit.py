@@ -5,12 +5,24 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from symtransfer.kernel.finding import Record
-from symtransfer.language.tree import Node, children
+from symtransfer.language.definitions import limits_or_formula
+from symtransfer.language.parser import parse
+from symtransfer.language.tree import MetricRef, Node, call, children, substitute
+from symtransfer.metrics.definitions import BUILT_IN
 from symtransfer.report import views
 from symtransfer.report.derivations import check, derive
 from symtransfer.report.derivations.conditions import discount_step
 from symtransfer.report.derivations.preliminaries import preliminaries
-from symtransfer.report.derivations.prose import headed, joined, listed, say, words
+from symtransfer.report.derivations.prose import (
+    Words,
+    capitalised,
+    headed,
+    joined,
+    listed,
+    mathematical,
+    say,
+    words,
+)
 from symtransfer.report.derivations.setting import (
     context_of,
     letting,
@@ -28,7 +40,14 @@ from symtransfer.report.document import (
     Table,
     Text,
 )
-from symtransfer.report.statements import STANDINGS, Statement, statements
+from symtransfer.report.statements import (
+    STANDINGS,
+    Comparison,
+    Statement,
+    comparisons,
+    readings_used,
+    statements,
+)
 from symtransfer.report.wording import counted
 
 MOST_CLAIMS_WITH_PROOFS_IN_PLACE = 20
@@ -53,15 +72,15 @@ def derivation(record: Record) -> list[Block]:
 
 def _report(paper: Record, found: Sequence[Statement]) -> list[Block]:
     claims = [claim for statement in found for claim in statement.claims]
-    blocks: list[Block] = [Heading("Summary"), *_summary(paper, found, claims)]
-    names = {claim["reading"].partition(",")[0] for claim in claims} | {
-        c["reading"] for c in claims
-    }
-    if readings := [row for row in paper["readings"].items() if row[0] in names]:
+    blocks = headed("Summary", _summary(paper, found, claims), 1)
+    if readings := readings_used(paper, found):
         blocks += [Heading("Readings"), Fields(readings)]
     rankings = [(_VERBS[claim["command"]], claim) for claim in claims if _about_rankings(claim)]
     common = _common_definitions(claim for verb, claim in rankings if verb is check)
     used = [(context_of(claim), verb.mentioned(claim)) for verb, claim in rankings]
+    used += [
+        (context_of(x), nodes) for x in claims if x["command"] == "rate" and (nodes := _in_rate(x))
+    ]
     models = {model for verb, claim in rankings for model in verb.proved_in(claim)}
     definitions = [*setting(used), *letting(common), *preliminaries(models)]
     if any(claim["context"]["model"] == "distribution" for claim in claims):
@@ -69,7 +88,7 @@ def _report(paper: Record, found: Sequence[Statement]) -> list[Block]:
 
         definitions += regrets.setting()
     blocks += headed("Setting", definitions, 1)
-    blocks.append(Heading("The statements"))
+    blocks += [Heading("The statements")] * (len(found) > 1)
     shown: set[str] = set()
     proofs: list[Block] = []
     for statement in found:
@@ -77,7 +96,7 @@ def _report(paper: Record, found: Sequence[Statement]) -> list[Block]:
         if len(claims) > MOST_CLAIMS_WITH_PROOFS_IN_PLACE:
             section, moved = _without_proofs(section)
             proofs += headed(statement.label, moved)
-        blocks += [Heading(statement.label, 2), *section]
+        blocks += [Heading(statement.label, 2 if len(found) > 1 else 1), *section]
     blocks += headed("Proofs", proofs, 1)
     by_discount: dict[str, list[Record]] = {}
     for _, claim in rankings:
@@ -86,12 +105,22 @@ def _report(paper: Record, found: Sequence[Statement]) -> list[Block]:
     return blocks + headed("The discount" + "s" * (len(by_discount) > 1), shapes, 1)
 
 
+def _in_rate(record: Record) -> list[Node]:
+    """The formulas of a rate, if it is about rankings at all."""
+    texts = [part for _, text in record["context"]["let"] for part in limits_or_formula(text)]
+    texts += [record["claim"], *(sharp["formula"] for sharp in record["sharp"])]
+    metrics = {name: MetricRef(name) for name in BUILT_IN if BUILT_IN[name].whole}
+    return [substitute(parse(text), metrics) for text in texts] if record["regime"] else []
+
+
 def _about_rankings(claim: Record) -> bool:
     return claim["command"] in _VERBS and claim["context"]["model"] != "distribution"
 
 
 def _summary(paper: Record, found: Sequence[Statement], claims: Sequence[Record]) -> list[Block]:
     tally = Counter(claim["verdict"] for claim in claims)
+    if tally.keys() == {None}:
+        return []
     counts = [f"{tally[verdict]} {verdict}" for verdict in _VERDICTS if tally[verdict]]
     counts += [f"{tally[None]} computed"] * bool(tally[None])
     meanings = [
@@ -108,11 +137,34 @@ def _summary(paper: Record, found: Sequence[Statement], claims: Sequence[Record]
     )
     legend = words("Here {}.", joined(meanings, "; ")) if meanings else ()
     if any(claim["reading"] for claim in claims):
-        legend += (" Each claim is headed by its name and its reading.",)
+        legend += (
+            " Each claim is headed by its name and its reading, and one that was proved is "
+            "called a proposition.",
+        )
     if len(claims) > MOST_CLAIMS_WITH_PROOFS_IN_PLACE:
         legend += (" The proofs follow the last statement, under the same names.",)
     rows = [[statement.label, _standing(statement)] for statement in found]
-    return [Paragraph(joined([opening, legend])), Table(["Statement", "Standing"], rows, "pp")]
+    orders = joined(map(_compared, comparisons(found)))
+    return [
+        Paragraph(joined([opening, legend])),
+        *([Paragraph(orders)] if orders else []),
+        Table(["Statement", "Standing"], rows, "pp"),
+    ]
+
+
+def _compared(orders: Comparison) -> Words:
+    there, back = (call("Theta", order) for order in (orders.forward, orders.backward))
+    regime, pair = (
+        capitalised(mathematical(orders.regime)),
+        map(parse, (orders.source, orders.target)),
+    )
+    if there == back:
+        return words(
+            "{}, the sharp constants from {} to {} and back are both {}.", regime, *pair, there
+        )
+    return words(
+        "{}, the sharp constant from {} to {} is {}, and back it is {}.", regime, *pair, there, back
+    )
 
 
 def _standing(statement: Statement) -> Text:
@@ -122,7 +174,8 @@ def _standing(statement: Statement) -> Text:
         return words("Fails in part ({})", joined(readings, "; "))
     if statement.standing == "fails":
         return Styled(STANDINGS["fails"] if failed[1:] else "Fails", "strong")
-    return STANDINGS.get(statement.standing or "", "Computed")
+    cited = ", with a cited theorem" * any(claim["cited"] for claim in statement.claims)
+    return STANDINGS.get(statement.standing or "", "Computed") + cited
 
 
 def _common_definitions(checks: Iterable[Record]) -> list[Text]:
@@ -150,7 +203,11 @@ def _section(statement: Statement, common: Sequence[Text], shown: set[str]) -> l
         blocks += _claim(claim, common, shown)
         if claim["cited"]:
             blocks.append(
-                say("Cited from {}, and not proved again here.", claim["cited"].rstrip("."))
+                say(
+                    "{} This rests on {}, which is not proved here.",
+                    Styled("Cited.", "faint"),
+                    claim["cited"].rstrip("."),
+                )
             )
         if claim["note"] and not (len(derived) > 1 and claim["command"] == "derive"):
             blocks.append(say("{} {}", Styled("Note.", "faint"), claim["note"]))

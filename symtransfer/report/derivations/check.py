@@ -185,6 +185,9 @@ def _repair(record: Record, shown: Collection[str]) -> list[Block]:
         number(repair["value"]),
         sizes(case),
     )
+    if large := repair["at_scale"]:
+        values = number(large["sharp"]), number(large["claimed"], 5)
+        lead += words(". At {} it is {}, where the claim has {}", sizes(large), *values)
     title = joined([record.get("id", ""), f"with the {repair['kind']} constant"], ", ")
     if found["seal"] in shown:
         blocks: list[Block] = [

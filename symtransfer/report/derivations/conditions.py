@@ -11,7 +11,7 @@ from symtransfer.exact.signs.discount import formula_of
 from symtransfer.kernel.finding import Record
 from symtransfer.language.parser import parse
 from symtransfer.language.printer import show
-from symtransfer.language.tree import Compare, Name, Node, Num, children
+from symtransfer.language.tree import Compare, Name, Node, Num, Op, children, walk
 from symtransfer.report.derivations.prose import Words, capitalised, joined, listed, say, words
 from symtransfer.report.derivations.setting import discount_equation
 from symtransfer.report.derivations.statement import between
@@ -62,16 +62,18 @@ _REVERSED = "every cell costs T at least C times what it costs S"
 
 # The prover's methods that a reader could not guess, the weightiest first.
 _METHODS: Mapping[str, str] = {
-    "mean value": "by the mean value theorem",
-    "derivative": "by the sign of a derivative and the value at the boundary",
-    "induction": "by induction",
-    "roots": "as the difference has no root in this range",
-    "powers": "on raising both sides to a power",
-    "coefficients": "as the difference has coefficients of one sign once each variable starts at 0",
-    "bounds": "by elementary bounds on each term",
-    "intervals": "by interval arithmetic",
-    "hypothesis": "by the hypothesis",
+    "mean value": "the mean value theorem",
+    "derivative": "the sign of a derivative",
+    "induction": "induction",
+    "roots": "Sturm's count of roots",
+    "powers": "raising both sides to a power",
+    "coefficients": "the signs of the coefficients, with each variable shifted to start at 0",
+    "bounds": "elementary bounds",
+    "intervals": "interval arithmetic",
+    "hypothesis": "the hypothesis",
 }
+# Unless it has a reason to give, such a condition is only cited, in words.
+_MINOR = ("constant-sign", "source-sign", "target-sign", "row-positive", "first-row")
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,7 @@ def worth_showing(part: Record, model: str, known: Iterable[str]) -> list[Record
     seen, shown = set(known), []
     for condition in part["conditions"]:
         plain = _is_plain(tidied(condition["claim"], model))
-        if condition["role"] == "constant-sign" and not because(condition["reason"]):
+        if condition["role"] in _MINOR and not because(condition["reason"]):
             plain = True
         if condition["claim"] not in seen and not plain:
             shown.append(condition)
@@ -143,7 +145,7 @@ def _mark(at: int) -> str:
 def _is_plain(claim: Node) -> bool:
     if not isinstance(claim, Compare):
         return False
-    return claim.left == claim.right or all(isinstance(side, Num) for side in children(claim))
+    return claim.left == claim.right or all(isinstance(x, Num | Op | Compare) for x in walk(claim))
 
 
 def because(reason: Record) -> Words:
@@ -151,9 +153,10 @@ def because(reason: Record) -> Words:
     clauses: list[Words] = []
     if shapes := [shape for shape in SHAPES if shape in reason["discount"]]:
         clauses.append(words("since $w$ is {}", listed(shapes)))
-    if "formula" in reason["discount"]:
-        clauses.append(words("from the formula for $w$"))
-    clauses += [(text,) for method, text in _METHODS.items() if method in reason["methods"]][:2]
+    methods = [text for method, text in _METHODS.items() if method in reason["methods"]]
+    formula = [words("the formula for $w$")] * ("formula" in reason["discount"])
+    if means := listed([*formula, *methods[:2]]):
+        clauses.append(words("by {}", means))
     return listed(clauses, ", and ")
 
 
@@ -195,6 +198,4 @@ def discount_step(discount: str, records: Iterable[Record]) -> list[Block]:
         for k, slope in enumerate(slopes)
         for part in (r",\qquad ", Name("w"), f"{chr(39) * (k + 1)}(r) = ", slope, signs[k])
     ]
-    general = "formula" not in used and "Nothing else about the discount was used."
-    closing = [say("{}", general)] if general else []
-    return [say("{}:", lead), Display(Math(*parts[1:]), "."), *closing]
+    return [say("{}:", lead), Display(Math(*parts[1:]), ".")]

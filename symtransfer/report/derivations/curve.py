@@ -53,7 +53,7 @@ def derivation(record: Record) -> list[Block]:
         *letting(own_definitions(pair.claim, False)),
         say(
             "Fix {}. Let {} be the greatest {} of any ranking with {}, and {} the least with {}.",
-            sizes(record["context"]),
+            sizes(record["context"] | {"let": {}}),
             worst,
             target,
             Compare("<=", source, _EPSILON),

@@ -36,6 +36,8 @@ def document(record: Record) -> list[Block]:
 def _title(record: Record) -> Text:
     if record["command"] == "audit":
         first, *others = record["papers"]
+        if not (others or any(record["counts"].values())):
+            return first["title"]
         return f"Audit of {len(others) + 1} papers" if others else f"Audit of “{first['title']}”"
     if record["command"] in ("derive", "curve"):
         subject = "Regret transfer" if record["command"] == "derive" else "The transfer function"

@@ -70,6 +70,7 @@ _TERMS: Mapping[str, Words] = {
         "The transfer function $psi(A, B, eps)$ is the greatest $regret(B)$ of any ranking of the "
         "given sizes with $regret(A) <= eps$."
     ),
+    "log": words("A logarithm with no base is natural."),
     "harmonic": words("We write $harmonic(k) = sum(1/j, j, 1, k)$."),
     "inversions": words("The number of pairs that are out of order is $inversions$."),
     "footrule": words("The sum of the items' absolute displacements is $footrule$."),

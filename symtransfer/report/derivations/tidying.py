@@ -67,7 +67,7 @@ def _cleaned(node: Node, model: str) -> Node:
         ):
             # A step function changes at one place.
             if (a, k, zero, other) == (b, same, ZERO, ZERO) and expanded(y - x) == ONE:
-                return Choice(a, Compare("==", x, k), ZERO)
+                return a if expanded(x - k) == ZERO else Choice(a, Compare("==", x, k), ZERO)
     return node
 
 

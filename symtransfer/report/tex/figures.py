@@ -14,8 +14,9 @@ Point = tuple[float, float]
 
 # In points: the frame, and the margins that hold its labels.
 _WIDTH, _HEIGHT, _LEFT, _BELOW = 270, 150, 45, 30
+_LONGEST_KEY = 32
 _COLOURS = ("0,0.35,0.62", "0.8,0.33,0", "0,0.5,0.35", "0.6,0.3,0.55", "0.35,0.35,0.35")
-_DASHES = (3, 1, 6)
+_DASHES, _THICKNESSES = (3, 1, 6, 10), (1.1, 0.5, 1.7)
 
 
 @dataclass(frozen=True)
@@ -65,9 +66,13 @@ def _panel(plot: Plot) -> list[str]:
     up = _axis(plot.y_range or ys, _HEIGHT, False, 0 if plot.y_range else 0.05)
     marks, keys = _frame(plot, across, up), []
     for at, series in enumerate(plot.series):
-        dash = _DASHES[sum(other.kind == "dashed" for other in plot.series[:at]) % len(_DASHES)]
-        colour = "0.62,0.72,0.82" if series.kind == "band" else _COLOURS[at % len(_COLOURS)]
-        pen = rf"\color[rgb]{{{colour}}}\linethickness{{0.7pt}}"
+        alike = sum(other.kind == series.kind for other in plot.series[:at])
+        dash, colour = _DASHES[alike % len(_DASHES)], _COLOURS[at % len(_COLOURS)]
+        # Thickness tells two lines apart in a document that has no colour.
+        thickness = _THICKNESSES[alike % len(_THICKNESSES)] if series.kind != "dashed" else 0.7
+        if series.kind == "band":
+            colour, thickness = "0.45,0.6,0.75", 0.2
+        pen = rf"\color[rgb]{{{colour}}}\linethickness{{{thickness}pt}}"
         marks += [pen, *_drawn(series, across, up, dash)]
         if series.label:
             sample = Series(
@@ -78,11 +83,17 @@ def _panel(plot: Plot) -> list[str]:
                 (1, 1),
             )
             key = "".join(_drawn(sample, Axis(0, 1, 16), Axis(0, 1, 7), dash))
-            keys.append(rf"\begin{{picture}}(18,7){pen}{key}\end{{picture}}~{escape(series.label)}")
+            keys.append(
+                rf"\begin{{picture}}(18,7){pen}{key}\end{{picture}}~{_key_label(series.label)}"
+            )
     size = f"({_WIDTH + _LEFT + 15},{_HEIGHT + _BELOW + 16})(-{_LEFT},-{_BELOW})"
     title = [rf"\textbf{{{escape(plot.title)}}}\par"] if plot.title else []
     picture = [rf"\begin{{picture}}{size}", *marks, r"\end{picture}\par", "\\qquad\n".join(keys)]
     return [*title, *picture]
+
+
+def _key_label(label: str) -> str:
+    return rf"\mbox{{{escape(label)}}}" if len(label) <= _LONGEST_KEY else escape(label)
 
 
 def _axis(values: Sequence[float], length: int, logarithmic: bool, margin: float) -> Axis:

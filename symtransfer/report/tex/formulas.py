@@ -78,11 +78,11 @@ def typeset(node: Node, style: Style) -> Run:
     match node := _plain(node):
         case Num(value):
             return _number(value)
-        case Name(name):
+        case Name(name) | MetricRef(name, None):
             return _name(name, symbol(name, style.notation), style)
-        case MetricRef(name, cutoff):
+        case MetricRef(name, Node() as cutoff):
             run = _name(name, style.notation.get(name) or upright(name), style)
-            return run + led("@", _tight(cutoff, style)) if cutoff else run
+            return run + led("@", _tight(cutoff, style))
         case Neg(operand):
             return led("-", _operand(operand, style))
         case Op("+" | "-"):

@@ -20,10 +20,13 @@ def table(block: Table, style: Style) -> str:
         return "\n\n".join(
             table(half, replace(style, room=style.room * _SMALL)) for half in _halves(block)
         )
+    # With fixed columns, a long table is right on the first run of TeX.
+    is_long = len(block.rows) > MOST_ROWS_ON_A_PAGE
     natural = [max(_width(cell, style) for cell in column) for column in _columns(block)]
     widths = _shared(natural, _least(block, style), style.room - _GAP * (len(natural) - 1))
     wraps = [
-        width if width < wanted else None for width, wanted in zip(widths, natural, strict=True)
+        width if width < wanted or is_long else None
+        for width, wanted in zip(widths, natural, strict=True)
     ]
     spec = "".join(
         f"p{{{wrap:.1f}em}}" if wrap else "r" if align == "r" else "l"
@@ -38,7 +41,7 @@ def table(block: Table, style: Style) -> str:
         body = [rf"{row} \addlinespace" for row in body[:-1]] + body[-1:]
     caption = rf"\refstepcounter{{table}}Table~\thetable: {running(block.caption, style)}\par"
     captions = [caption + r"\nopagebreak\smallskip"] if block.caption else []
-    if len(body) > MOST_ROWS_ON_A_PAGE:
+    if is_long:
         start = rf"\begin{{longtable}}{{@{{}}{spec}@{{}}}}"
         rows = [start, *head, r"\endhead", r"\bottomrule", r"\endfoot", *body, r"\end{longtable}"]
         opening = r"{\small\par\medskip\noindent"
