@@ -39,7 +39,7 @@ MAX_ITEMS = 5_000_000
 MAX_CELLS = 400_000_000
 # In a larger box, it is worth asking first whether no cell has a positive value.
 SYMBOLIC_CELLS = 4_000_000
-MAX_TIES = 200_000
+FEW_TIES, MAX_TIES = 1_000, 200_000
 MAX_TIED_STEPS = 1_000_000
 
 Shifts = tuple[int, ...]
@@ -65,7 +65,12 @@ def best_shifts(setting: Setting, weights: Weights) -> Shifts:
     try:
         if rank_alone:
             return _best_ranks(setting, weights, pos)
-        return _settled(setting, weights, _candidates(setting, weights, neg))
+        rows = _candidates(setting, weights, neg)
+        if sum(len(shifts) for shifts, _ in rows) > 3 * pos + FEW_TIES and _no_cell_gains(
+            setting, weights
+        ):
+            return (0,) * pos
+        return _settled(setting, weights, rows)
     except Undecided:
         if _no_cell_gains(setting, weights):
             return (0,) * pos

@@ -113,4 +113,8 @@ def _regret_pairs(
 def _descending(values: list[Number]) -> list[Number]:
     if all(sign(a - b) >= 0 for a, b in pairwise(values)):
         return values
-    return sorted(values, key=cmp_to_key(lambda a, b: sign(b - a)))
+    return sorted(values, key=cmp_to_key(_larger_first))
+
+
+def _larger_first(a: Number, b: Number) -> int:
+    return sign(b - a)

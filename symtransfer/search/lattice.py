@@ -9,17 +9,19 @@ size is settled exactly, by the kernel's own pass.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
 
 from symtransfer.exact.deadline import tick
-from symtransfer.exact.real import Undecided
+from symtransfer.exact.real import Undecided, Undefined
 from symtransfer.kernel.finding import Record
 from symtransfer.kernel.rankings.lattice import extreme_cases, finite_settings, is_linear
 from symtransfer.language.claim import Claim
+from symtransfer.language.tree import conjuncts, free_names
 from symtransfer.metrics.cases import Case
-from symtransfer.metrics.setting import Setting, class_sizes, settings
-from symtransfer.search.lattice_screen import CELL_WORK, SIZE_WORK, Screen
+from symtransfer.metrics.setting import Setting, class_sizes
+from symtransfer.search.lattice_screen import CELL_WORK, Screen
 from symtransfer.search.progress import task
 
 LARGEST_PROBE = 1_000
@@ -27,6 +29,7 @@ LARGEST_PROBE = 1_000
 LARGEST_CLASS, LARGEST_BOX = 100_000, 2_000_000
 # Budgets, in the screen's units of work.
 SWEEP_WORK, LADDER_WORK, DESCENT_WORK, SHRINK_WORK = 150_000, 600_000, 5_000_000, 30_000_000
+SETTING_WORK = 8
 
 
 @dataclass(frozen=True)
@@ -107,8 +110,8 @@ class _Search:
             while self.cleared < last:
                 n, start = self.cleared + 1, self.screen.work
                 for pos in class_sizes(self.claim, n):
-                    self.screen.work += SIZE_WORK / 5
-                    witness = self.first_failure(self._until(limit, settings(self.claim, n, pos)))
+                    size = Setting(self.claim, n, pos)
+                    witness = self.first_failure(self._settings(size, limit, every=True))
                     if witness or self.gaps > gaps or self.screen.work > limit:
                         return witness
                     advance(1)
@@ -130,8 +133,8 @@ class _Search:
         for rung, n in reversed(list(enumerate(ladder))):
             limit = self.screen.work + (end - self.screen.work) / (rung + 1)
             for count, pos in enumerate(self._splits(n) if n > self.cleared else ()):
-                chosen = self._sampled(Setting(self.claim, n, pos))
-                if witness := self.first_failure(self._until(inf if count < 3 else limit, chosen)):
+                chosen = self._settings(Setting(self.claim, n, pos), inf if count < 3 else limit)
+                if witness := self.first_failure(chosen):
                     return witness
         return None
 
@@ -139,8 +142,10 @@ class _Search:
         """Shrink either class by ever smaller steps, then look at every split of one item fewer."""
         limit = self.screen.work + DESCENT_WORK
         while self.screen.work < limit:
-            nearby = (x for size in self._smaller(witness.setting) for x in self._sampled(size))
-            if not (smaller := self.first_failure(self._until(limit, nearby))):
+            nearby = (
+                x for size in self._smaller(witness.setting) for x in self._settings(size, limit)
+            )
+            if not (smaller := self.first_failure(nearby)):
                 break
             witness = smaller
         return witness
@@ -164,29 +169,43 @@ class _Search:
         splits = (pos for few in minorities for pos in (few, n - few))
         return [pos for pos in dict.fromkeys(splits) if 1 <= pos < n]
 
-    def _sampled(self, setting: Setting) -> Iterator[Setting]:
-        """Each range at its ends, in its middle and around `pos`."""
+    def _settings(self, setting: Setting, limit: float, every: bool = False) -> Iterator[Setting]:
+        """Each range at `every` value, or else at its ends, in its middle and around `pos`.
+
+        It stops when the work passes `limit`. Settings that a hypothesis rules out count too.
+        """
+        self.screen.work += SETTING_WORK * (1 + 3 * len(self.claim.hypotheses))
         if len(setting.let) == len(self.claim.ranges):
-            yield from () if setting.excluded() else (setting,)
+            yield from () if self.screen.work > limit or setting.excluded() else (setting,)
+            return
+        if not setting.let and self._ruled_out(setting):
             return
         each = self.claim.ranges[len(setting.let)]
         span, pos = setting.span(each), setting.pos or 0
         points = span.start, span.stop - 1, pos, pos + 1, (span.start + span.stop) // 2
-        for value in sorted({point for point in points if point in span}):
+        for value in span if every else sorted({point for point in points if point in span}):
+            if self.screen.work > limit:
+                return
             let = {**setting.let, each.name: value}
-            yield from self._sampled(Setting(self.claim, setting.n, setting.pos, let))
+            yield from self._settings(
+                Setting(self.claim, setting.n, setting.pos, let), limit, every
+            )
+
+    def _ruled_out(self, setting: Setting) -> bool:
+        """By a hypothesis that mentions no range."""
+        ranges = {each.name for each in self.claim.ranges}
+        parts = (part for each in self.claim.hypotheses for part in conjuncts(each))
+        with suppress(Undefined):
+            return not all(
+                setting.ideal_case().truth(x) for x in parts if not free_names(x) & ranges
+            )
+        return False
 
     def _failure(self, setting: Setting) -> Case | None:
         pos, neg = setting.pos or 0, setting.neg or 0
         self.screen.work += 1_500 + 100 * pos + 3 * CELL_WORK * pos * neg
         sought = self.claim.context.exists
         return next((case for case in extreme_cases(setting) if case.outcome() is sought), None)
-
-    def _until(self, limit: float, candidates: Iterable[Setting]) -> Iterator[Setting]:
-        for setting in candidates:
-            if self.screen.work > limit:
-                return
-            yield setting
 
     def _fixed_class(self) -> bool:
         return bool(self.claim.context.pos or self.claim.context.neg)

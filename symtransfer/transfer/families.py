@@ -19,14 +19,17 @@ import numpy as np
 from symtransfer.exact.deadline import tick
 from symtransfer.exact.quotient import expanded
 from symtransfer.kernel.rankings.shapes import NEG, POS, Runs
-from symtransfer.language.tree import Compare, Name, Node, as_node, free_names, walk
+from symtransfer.language.tree import Compare, Name, Node, as_node, free_names
 from symtransfer.metrics.gains import ONE, ZERO
 from symtransfer.transfer.samples import Optimum, Samples
+from symtransfer.transfer.tidy import size
 
 TOLERANCE = 1e-9
 MAX_CORNERS, MAX_FITS, MAX_DEPTH, MAX_COST = 3, 40, 5, 14
 # Two cases read better than the greater of two formulas, and that better than three cases.
 LEAF_COSTS = {1: 1.0, 2: 2.5, 3: 4.5}
+
+_NEAR_EDGES = as_node(2), POS - 1, NEG - 1
 
 Corner = tuple[Node, Node]
 
@@ -139,15 +142,16 @@ def _families(samples: Samples, optimum: Optimum, stepwise: bool) -> list[Family
 
 
 def _size(family: Family) -> tuple[int, int]:
-    nodes = sum(1 for corner in family.corners for part in corner for _ in walk(part))
-    return len(family.corners), nodes
+    """A corner one step from an edge seldom holds beyond the samples, so it counts as long."""
+    parts = [part for corner in family.corners for part in corner]
+    return len(parts), sum(size(part) + 8 * (part in _NEAR_EDGES) for part in parts)
 
 
 def _corners(samples: Samples) -> list[Corner]:
     marks = samples.landmarks
     rows = [ONE, POS, as_node(2), POS - 1, POS - NEG + 1]
     rows += [row for k in marks for row in (k, k + 1, k - 1, k - NEG + 1, POS - k + 1)]
-    corners = []
+    corners: list[Corner] = [(ONE, ZERO)]
     for row in dict.fromkeys(map(expanded, rows)):
         shifts = [ONE, NEG, as_node(2), NEG - 1, POS + 1 - row]
         shifts += [shift for k in marks for shift in (k + 1 - row, k - row, k + 1 - POS, k)]

@@ -112,10 +112,13 @@ def _constant(node: Node) -> Any:
 
 
 def _sizes(marks: set[int]) -> set[tuple[int, int]]:
-    near = {size for k in marks for size in (k - 1, k, k + 1, k + 2, k + k // 2 + 2)}
-    rows = {*SMALL_SIZES, *near, *(k - 3 for k in marks if k > 3)}
-    sizes = {*product(rows, {*SMALL_SIZES[: 4 if marks else None], *near}), *FAR_SIZES}
-    return sizes | {(a, k + c - a) for k in marks for a in rows for c in (0, 1, 2) if k + c > a}
+    """Small and lopsided sizes, and those where `pos`, `neg` or `n` is next to a marked number."""
+    near = {k + gap for k in marks for gap in (-1, 0, 1, 2, k // 2 + 2)}
+    below = {k - gap for k in marks for gap in (2, 3, *range(0, k, 1 + k // 16))}
+    rows = {*SMALL_SIZES, *near, *below}
+    columns = {*SMALL_SIZES[:3], *near} if marks else SMALL_SIZES
+    edges = ((a, k + gap - a) for k in marks for a in rows for gap in (0, 1, 2))
+    return {size for size in (*product(rows, columns), *FAR_SIZES, *edges) if min(size) > 0}
 
 
 def _drawn(start: Setting, count: int, random: Random) -> list[Setting]:

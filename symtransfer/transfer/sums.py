@@ -55,8 +55,15 @@ class Sizes:
     inside: Any
 
     def pinned(self) -> dict[str, Node]:
-        """`pos` or `neg`, if it is 1 throughout. A formula is shorter without it."""
-        return {x.id: ONE for x in (POS, NEG) if self.always("==", x, ONE)}
+        """The variables that the piece leaves no freedom. A formula is shorter without them."""
+        claim = self.samples.pair.claim
+        context, ranges = claim.context, (Name(each.name) for each in claim.ranges)
+        found: dict[str, Node] = {x.id: POS for x in ranges if self.always("==", x, POS)}
+        for name, fixed in ((POS, context.pos), (NEG, context.neg)):
+            first, *others = set(self.samples.values(name)[self.inside])
+            if not others and (first == 1 or not fixed):
+                found[name.id] = as_node(int(first))
+        return {name: substitute(value, found) for name, value in found.items()}
 
     def always(self, op: str, left: Node, right: Node) -> bool:
         return bool(self.samples.holds(Compare(op, left, right))[self.inside].all())

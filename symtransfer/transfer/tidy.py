@@ -29,17 +29,14 @@ from symtransfer.metrics.gains import ONE, ZERO
 
 MAX_GAP = 3
 N = Name("n")
-_SPELLINGS = ({}, {"neg": N - POS}, {"pos": N - NEG})
+_SPELLINGS: tuple[dict[str, Node], ...] = ({}, {"neg": N - POS}, {"pos": N - NEG})
 
 
 def tidy(node: Node, is_negative: Callable[[Node], bool]) -> Node:
     """`is_negative` gives a factor's sign at a typical size, so that each is written positive."""
     node = expanded(written_out(node))
-    while True:
-        merged = min(_rebased(node), key=lambda x: size(_factored(x)), default=node)
-        if size(_factored(merged)) >= size(_factored(node)):
-            return _factored(node, is_negative)
-        node = merged
+    bases = tuple(dict.fromkeys((ZERO, POS, *(x.high for x in walk(node) if isinstance(x, Sum)))))
+    return _factored(_shortened(node, bases), is_negative, bases)
 
 
 def tidy_count(node: Node) -> Node:
@@ -67,12 +64,26 @@ def size(node: Node) -> int:
     return sum(1 for _ in walk(node))
 
 
-def _rebased(node: Node) -> Iterator[Node]:
+def _shortened(node: Node, bases: tuple[Node, ...]) -> Node:
+    while True:
+        merged = min(_rebased(node, bases), key=_length, default=node)
+        if _length(merged) >= _length(node):
+            return node
+        node = merged
+
+
+def _length(node: Node) -> int:
+    """A sum of two terms is better written out."""
+    parts = list(walk(_factored(node)))
+    return len(parts) + sum(isinstance(x, Sum) and x.high == as_node(2) for x in parts)
+
+
+def _rebased(node: Node, bases: tuple[Node, ...]) -> Iterator[Node]:
     """The formula with the prefix sums near one limit rewritten in terms of that one."""
     sums = [x for x in dict.fromkeys(walk(node)) if isinstance(x, Sum) and x.low == ONE]
     for term, index in dict.fromkeys((x.term, x.index) for x in sums):
         alike = [x for x in sums if (x.term, x.index) == (term, index)]
-        for base in dict.fromkeys((ZERO, POS, *(x.high for x in alike))):
+        for base in bases:
             gaps = {x: number(x.high - base) for x in alike}
             near = {x: int(gap) for x, gap in gaps.items() if gap and abs(gap) <= MAX_GAP}
             near |= {x: 0 for x in alike if base == x.high == ZERO}
@@ -91,10 +102,14 @@ def _moved(node: Node, gaps: dict[Sum, int], base: Node) -> Node:
     return result
 
 
-def _factored(node: Node, is_negative: Callable[[Node], bool] | None = None) -> Node:
+def _factored(
+    node: Node, is_negative: Callable[[Node], bool] | None = None, bases: tuple[Node, ...] = ()
+) -> Node:
     scale, factors = quotient(node).factors()
-    above, below = [], []
+    above: list[Node] = []
+    below: list[Node] = []
     for factor, power in factors:
+        factor = _shortened(factor, bases) if bases else factor
         if is_negative and not isinstance(factor, Name) and is_negative(factor):
             factor, scale = expanded(-factor), scale * (-1) ** abs(power)
         (above if power > 0 else below).append(raised(_spelt(factor), abs(power)))

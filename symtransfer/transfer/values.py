@@ -19,7 +19,7 @@ from symtransfer.kernel.rankings.constants import (
     steeper_cell,
 )
 from symtransfer.kernel.rankings.encoding import encode_ranking
-from symtransfer.kernel.rankings.regrets import is_small, regrets
+from symtransfer.kernel.rankings.regrets import regrets
 from symtransfer.kernel.rankings.shapes import Pair
 from symtransfer.metrics.cases import Case
 from symtransfer.metrics.gains import ranking_with
@@ -71,9 +71,8 @@ def _likely_witness(pair: Pair, setting: Setting) -> Case:
         with suppress(Undecided):
             _, shifts = steepest_diagram(*(losses(setting, metric) for metric in pair.metrics))
             return setting.case(ranking_with(shifts.tolist(), setting.neg or 0))
-    elif is_small(setting, *pair.metrics):
-        source, target = (regrets(setting, metric) for metric in pair.metrics)
-        spent = np.maximum(source.balls.mid, 1e-200)
-        lost = target.balls.mid * (target.compared_with(Fraction(0)) > 0)
-        return source.case(int(np.argmax(lost / spent)))
-    return setting.ideal_case()
+        return setting.ideal_case()
+    source, target = (regrets(setting, metric) for metric in pair.metrics)
+    spent = np.maximum(source.balls.mid, 1e-200)
+    lost = target.balls.mid * (target.compared_with(Fraction(0)) > 0)
+    return source.case(int(np.argmax(lost / spent)))

@@ -115,7 +115,8 @@ def check_piece(pair: Pair, stepwise: bool, saved: Any, conditions: tuple[Node, 
     ratios = tuple(extreme.ratio for extreme in extremes)
     require(len(ratios) == 1 or INFINITE not in ratios, "an infinite piece has one extreme")
     formula = greatest(ratios)
-    proved, relies_on, proof = entry(saved, "proved", bool), (), None
+    proved, proof = entry(saved, "proved", bool), None
+    relies_on: tuple[str, ...] = ()
     if proved:
         region = size_region(pair.claim, conditions)
         for extreme in extremes:

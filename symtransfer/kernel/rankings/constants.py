@@ -18,7 +18,7 @@ from symtransfer.exact.enclosure import Balls
 from symtransfer.exact.real import Number, Undecided, divide, sign
 from symtransfer.kernel.finding import Record, require
 from symtransfer.kernel.rankings.encoding import encode_ranking
-from symtransfer.kernel.rankings.regrets import distinct, is_small, regrets
+from symtransfer.kernel.rankings.regrets import distinct, regrets
 from symtransfer.kernel.rankings.shapes import Pair, cell_cost, regret
 from symtransfer.language.tree import MetricRef
 from symtransfer.metrics.cases import Case
@@ -102,8 +102,6 @@ def _suspects(pair: Pair, setting: Setting, constant: Number) -> Iterator[Case]:
     if pair.are_sums():
         yield extreme_case(setting, (pair.target, ONE), (pair.source, -constant))
         return
-    if not is_small(setting, *pair.metrics):
-        raise Undecided(f"there are too many rankings to try one by one at {setting}")
     source, target = (regrets(setting, metric) for metric in pair.metrics)
     excess = (target.balls - Balls.of(constant) * source.balls).upper()
     chosen, _ = distinct(np.flatnonzero(~(excess <= 0)), source.keys, target.keys)

@@ -37,6 +37,8 @@ def is_small(setting: Setting, *metrics: MetricRef) -> bool:
 
 
 def regrets(setting: Setting, metric: MetricRef) -> Regrets:
+    if not is_small(setting, metric):
+        raise Undecided(f"there are too many rankings to try one by one at {setting}")
     return setting.remembered(("every regret", metric), lambda: Regrets(setting, metric))
 
 

@@ -22,6 +22,7 @@ from symtransfer.language.tree import (
     Sum,
     as_node,
     call,
+    free_names,
     substitute,
 )
 from symtransfer.metrics.definitions import SumForm, is_classifier, sum_form
@@ -156,14 +157,16 @@ def regret_on(metric: MetricRef, form: SumForm, runs: Runs) -> Node:
     def gain(shift: Node) -> Node:
         return substitute(form.gain, {"r": ROW + shift})
 
+    def loss(first: Node, last: Node, shift: Node) -> Node:
+        if shift == ZERO + 1 and "i" not in free_names(form.gain):  # The sum telescopes.
+            top, bottom = (substitute(form.gain, {"r": rank}) for rank in (first, last + 1))
+            return top - bottom
+        return Sum(gain(ZERO) - gain(shift), "i", first, last)
+
     if is_classifier(metric):
         gains = (Sum(gain(shift), "i", first, last) for first, last, shift in positive_runs(runs))
         return 1 - form.offset - reduce(add, gains) / form.divisor
-    losses = (
-        Sum(gain(ZERO) - gain(shift), "i", first, last)
-        for first, last, shift in positive_runs(runs)
-        if shift != ZERO
-    )
+    losses = (loss(*run) for run in positive_runs(runs) if run[2] != ZERO)
     return reduce(add, losses, ZERO) / form.divisor
 
 

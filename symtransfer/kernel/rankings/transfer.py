@@ -123,7 +123,7 @@ def order_formulas(pair: Pair, forms: Mapping[str, ClosedForm | None]) -> dict[s
     if claim.ranges or claim.hypotheses or claim.context.pos or claim.context.neg:
         return {}
     formulas = dict(step_formulas(pair)[1]) if uses_discount(pair) else {}
-    formulas |= {name: form and form.formula for name, form in forms.items()}
+    formulas |= {name: form.formula for name, form in forms.items() if form}
     return {name: formula for name, formula in formulas.items() if formula}
 
 

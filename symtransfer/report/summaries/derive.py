@@ -1,5 +1,7 @@
 """The transfer constants between two metrics, for the terminal."""
 
+from itertools import groupby
+
 from symtransfer.kernel.finding import Record
 from symtransfer.report.document import Block, Fields, Indented, Paragraph, Styled, Table, Text
 from symtransfer.report.wording import context_rows, decimal, ranking_words, size_words
@@ -51,7 +53,7 @@ def _answer(record: Record) -> str:
         return f"no finite C has regret({target}) <= C*regret({source})"
     if sharp["value"] is not None:
         return f"regret({target}) <= C*regret({source}) with C = {decimal(sharp['value'])}"
-    if sharp["formula"] and len(sharp["pieces"]) == 1 and sharp["status"] == "proved":
+    if sharp["formula"] and len(_grouped(sharp["pieces"])) == 1 and sharp["status"] == "proved":
         return f"regret({target}) <= C*regret({source}) with C = {sharp['formula']}"
     if free:
         return f"at some sizes no finite C has regret({target}) <= C*regret({source})"
@@ -60,12 +62,7 @@ def _answer(record: Record) -> str:
 
 def _sharp_rows(record: Record) -> list[Row]:
     sharp = record["sharp"]
-    rows: list[Row] = []
-    for piece in sharp["pieces"]:
-        families = " or ".join(_family(extreme["runs"]) for extreme in piece["extremes"])
-        rows += _piece_rows(piece)
-        if families:
-            rows.append(("shown by" if piece["formula"] == "inf" else "attained by", families))
+    rows = _formula_rows(sharp["pieces"])
     if not sharp["pieces"]:
         sums = "cell_costs" in record
         rows.append(("formula", "none was found" if sums else "none: it needs sums over positives"))
@@ -83,7 +80,7 @@ def _sharp_rows(record: Record) -> list[Row]:
 
 def _stepwise_rows(record: Record) -> list[Row]:
     stepwise, costs = record["stepwise"], record["cell_costs"]
-    rows = [row for piece in stepwise["pieces"] for row in _piece_rows(piece)]
+    rows = _formula_rows(stepwise["pieces"])
     if not stepwise["pieces"] and (stepwise["value"] is not None or record["agreement"]):
         ratio = f"({costs['target']})/({costs['source']})"
         rows.append(("formula", f"the max of {ratio} over 1 <= i <= pos and i <= r < i + neg"))
@@ -104,24 +101,43 @@ def _stepwise_rows(record: Record) -> list[Row]:
     return rows
 
 
-def _piece_rows(piece: Record) -> list[Row]:
-    status = piece["status"]
-    if piece["proof"]:
-        rules = dict.fromkeys(part["rule"] for part in piece["proof"]["parts"])
-        detail = f", by the {' and '.join(rules)} rule{'s' * (len(rules) > 1)}"
-    else:
-        detail = "" if status == "proved" else ": it fits every size tried, but no rule proves it"
-    rows: list[Row] = [("where", " and ".join(piece["where"]))] if piece["where"] else []
-    formula = "no finite constant" if piece["formula"] == "inf" else piece["formula"]
-    return [*rows, ("formula", formula), ("status", (Styled(status, "verdict"), detail))]
+def _formula_rows(pieces: list[Record]) -> list[Row]:
+    rows: list[Row] = []
+    for where, group in _grouped(pieces):
+        formula = "no finite constant" if group[0]["formula"] == "inf" else group[0]["formula"]
+        rows += [("where", " and ".join(where))] if where else []
+        rows += [(f"{'  ' * bool(where)}formula", formula)]
+        rows += [(f"{'  ' * bool(where)}status", _status(group))]
+        runs = (x["runs"] for piece in group for x in piece["extremes"] if "runs" in x)
+        if families := " or ".join(dict.fromkeys(map(_family, runs))):
+            label = "shown by" if group[0]["formula"] == "inf" else "attained by"
+            rows.append((f"{'  ' * bool(where)}{label}", families))
+    return rows
+
+
+def _grouped(pieces: list[Record], depth: int = 0) -> list[tuple[list[str], list[Record]]]:
+    """Neighbouring pieces with one formula are shown as one."""
+    if len({piece["formula"] for piece in pieces}) == 1:
+        return [(pieces[0]["where"][:depth], pieces)]
+    branches = groupby(pieces, lambda piece: piece["where"][depth])
+    return [case for _, branch in branches for case in _grouped(list(branch), depth + 1)]
+
+
+def _status(pieces: list[Record]) -> Text:
+    if any(piece["status"] != "proved" for piece in pieces):
+        return Styled("conjectured", "verdict"), ": it fits every size tried, but no rule proves it"
+    parts = (part for piece in pieces if piece["proof"] for part in piece["proof"]["parts"])
+    rules = list(dict.fromkeys(part["rule"] for part in parts))
+    detail = f", by the {' and '.join(rules)} rule{'s' * (len(rules) > 1)}" if rules else ""
+    return Styled("proved", "verdict"), detail
 
 
 def _cases(constant: Record) -> str:
-    if constant["formula"]:
-        return "none is finite" if constant["formula"] == "inf" else constant["formula"]
-    return "; ".join(
-        f"{piece['formula']} where {' and '.join(piece['where'])}" for piece in constant["pieces"]
-    )
+    def case(where: list[str], group: list[Record]) -> str:
+        formula = "infinite" if group[0]["formula"] == "inf" else group[0]["formula"]
+        return formula + f" where {' and '.join(where)}" * bool(where)
+
+    return "; ".join(case(*each) for each in _grouped(constant["pieces"]))
 
 
 def _value(constant: Record) -> str:
