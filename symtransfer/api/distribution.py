@@ -122,5 +122,5 @@ def _covered(statement: Statement, by_proof: bool) -> str:
     cases = (
         f"every {_noun(statement)}{both} and every scorer" if statement.quantities else "the loss"
     )
-    conditions = " and ".join(map(show, statement.family.conditions))
+    conditions = " and ".join(map(show, (*statement.family.conditions, *statement.hypotheses)))
     return f"{cases}, whenever {conditions}" if conditions else cases

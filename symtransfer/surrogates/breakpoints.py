@@ -50,7 +50,7 @@ def breakpoints(family: Family) -> tuple[Node, ...]:
     """Raises `InputError` if the loss is found to be undefined somewhere."""
     if not members(family):
         raise Rejected("no values of the parameters were found that meet the hypotheses")
-    candidates = list(dict.fromkeys(root for gap in _gaps(family.formula) for root in _zeros(gap)))
+    candidates = list(dict.fromkeys(root for gap in _gaps(family.formula) for root in zeros(gap)))
     found = [_needed(family, candidates, values) for values in members(family)]
     if len(found[0]) > MAX_BREAKPOINTS:
         raise InputError(f"a loss may have at most {MAX_BREAKPOINTS} breakpoints")
@@ -88,7 +88,7 @@ def _rebuilt(node: Node, parts: list[Node]) -> Node:
 
 
 @cache
-def _zeros(gap: Node) -> tuple[Node, ...]:
+def zeros(gap: Node) -> tuple[Node, ...]:
     if T.id not in free_names(gap) or not is_elementary(gap):
         return ()
     try:
@@ -99,9 +99,9 @@ def _zeros(gap: Node) -> tuple[Node, ...]:
         return ()
     if shown(relation(gap, "!=", 0), Family(gap)):  # Saves loading sympy for 1 + exp(-t).
         return ()
-    from symtransfer.surrogates.equations import zeros
+    from symtransfer.surrogates.equations import solutions
 
-    return zeros(gap)
+    return solutions(gap)
 
 
 def _needed(family: Family, candidates: list[Node], values: Mapping[str, Node]) -> tuple[Node, ...]:

@@ -24,7 +24,7 @@ _ETA, _THETA = (sympy.Symbol(name.id, positive=True) for name in (ETA, THETA))
 _SYMBOLS = {T.id: _T, ETA.id: _ETA, THETA.id: _THETA}
 
 
-def zeros(formula: Node) -> tuple[Node, ...]:
+def solutions(formula: Node) -> tuple[Node, ...]:
     return tuple(_nodes(_solutions(to_sympy(formula, _SYMBOLS))))
 
 

@@ -11,7 +11,7 @@ from symtransfer.kernel.losses.model import Family, T
 from symtransfer.kernel.losses.properties import Profile, read_profile
 from symtransfer.language.printer import show
 from symtransfer.language.tree import Node, free_names
-from symtransfer.surrogates.breakpoints import breakpoints
+from symtransfer.surrogates.breakpoints import breakpoints, zeros
 from symtransfer.surrogates.floats import Array, number, on_line
 
 # Whole numbers first, so that a failure is shown at simple points.
@@ -55,8 +55,6 @@ def _failure(formula: Node, order: int) -> list[str] | None:
 def _lowest(profile: Profile) -> Iterator[str]:
     loss = profile.loss
     yield from map(show, loss.breakpoints)
-    from symtransfer.surrogates.equations import zeros
-
     for slope in loss.slopes:
         yield from map(show, zeros(slope))
 

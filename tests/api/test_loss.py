@@ -10,14 +10,13 @@ from symtransfer.kernel.core import recheck
 from tests.oracles.distributions import LOSSES, Situation, least
 
 PROPERTIES = (
-"convex", "differentiable", "non_increasing", "bounded_below", "calibrated", "consistent",)
     "convex",
     "differentiable",
     "non_increasing",
     "bounded_below",
     "calibrated",
     "consistent",
-]
+)
 MARKS = {True: "y", False: "n", None: "?"}
 
 

@@ -6,6 +6,7 @@ left end the coefficients that vanish exactly are divided out first.
 """
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from flint import arb, arb_series, ctx
@@ -73,9 +74,14 @@ def _coefficients(formula: Node, point: arb, count: int) -> list[arb]:
     return [series[k] if k < series.prec else arb.nan() for k in range(count)]
 
 
+@lru_cache(maxsize=4096)
+def _constant(node: Node) -> arb | None:
+    return None if T.id in free_names(node) else ball(evaluate(node, {}))
+
+
 def _series(node: Node, variable: Any) -> Any:
-    if T.id not in free_names(node):
-        return arb_series([ball(evaluate(node, {}))], prec=variable.prec)
+    if (constant := _constant(node)) is not None:
+        return arb_series([constant], prec=variable.prec)
     match node:
         case Neg(operand):
             return -_series(operand, variable)

@@ -19,7 +19,7 @@ from symtransfer.exact.real import sign
 from symtransfer.kernel.finding import require
 from symtransfer.kernel.losses.fields import formula, items, optional
 from symtransfer.kernel.losses.model import T
-from symtransfer.kernel.losses.pieces import MAX_BREAKPOINTS, Loss, at, relation
+from symtransfer.kernel.losses.pieces import MAX_BREAKPOINTS, Loss, at, factored, relation
 from symtransfer.kernel.losses.properties import Profile, in_base_e, tidy
 from symtransfer.kernel.losses.taylor import is_nonnegative
 from symtransfer.language.printer import show
@@ -93,7 +93,8 @@ def is_parabola(loss: Loss, constant: Node, reach: Node) -> bool:
         slack = odd * odd - 2 * constant * (ahead + behind - 2 * loss.value(0))
         inside = relation(T, ">", low), relation(T, "<", high)
         if not (
-            is_nonnegative(slack, evaluate(low, {}), evaluate(high, {}))
+            factored(slack) == as_node(0)
+            or is_nonnegative(slack, evaluate(low, {}), evaluate(high, {}))
             or loss.shows(slack, ">=", 0, *inside)
         ):
             return False
