@@ -68,7 +68,9 @@ def read_claim_file(path: str | os.PathLike[str]) -> ClaimFile:
     with within(os.fspath(path)):
         table = _toml(text)
         if table.get("format", FORMAT) != FORMAT:
-            raise InputError(f"unknown format; this version reads format = {FORMAT}")
+            raise InputError(
+                f"unknown format; this version reads format = {FORMAT}, with no quotes"
+            )
         top = read_keys(table, FILE_KEYS)
         if not top.get("claim"):
             raise InputError("it has no claims; start each with a line [[claim]]")
@@ -98,6 +100,10 @@ def _toml(text: str) -> dict[str, Any]:
 
 
 def _toml_mend(line: str) -> str:
+    if re.search(r"[^\S \t]", line):
+        return "; it has a non-breaking or other special space, so retype its spaces"
+    if line.startswith("```"):
+        return "; remove the Markdown fence"
     if re.search("[“”‘’„]", line):
         return "; use straight quotes in place of curly ones"
     if "\\" in line and '"' in line:

@@ -20,6 +20,7 @@ from symtransfer.report.derivations.prose import (
     joined,
     listed,
     mathematical,
+    run_on,
     say,
     words,
 )
@@ -82,7 +83,7 @@ def _report(paper: Record, found: Sequence[Statement]) -> list[Block]:
         (context_of(x), nodes) for x in claims if x["command"] == "rate" and (nodes := _in_rate(x))
     ]
     models = {model for verb, claim in rankings for model in verb.proved_in(claim)}
-    definitions = [*setting(used), *letting(common), *preliminaries(models)]
+    definitions = [*run_on([*setting(used), *letting(common)]), *preliminaries(models)]
     if any(claim["context"]["model"] == "distribution" for claim in claims):
         from symtransfer.report.derivations import regrets
 
@@ -245,7 +246,7 @@ def _claim(record: Record, common: Sequence[Text], shown: set[str]) -> list[Bloc
 
 def _nested(blocks: Sequence[Block], title: str) -> list[Block]:
     """Another command's derivation without its headings, and with the reading on its statement."""
-    inner = [block for block in blocks if not isinstance(block, Heading)]
+    inner: list[Block] = [block for block in blocks if not isinstance(block, Heading)]
     inner = [block for block in inner if not (isinstance(block, Table) and block.caption)]
     for at, block in enumerate(inner):
         if isinstance(block, Environment) and block.kind != "Proof":

@@ -50,8 +50,7 @@ def derivation(record: Record) -> list[Block]:
     definitions = in_model(letting(own_definitions(claim, False)), claim.context.model)
     return [
         Heading("Setting", 2),
-        *setting([(claim.context, mentioned(record))]),
-        *definitions,
+        *run_on([*setting([(claim.context, mentioned(record))]), *definitions]),
         *preliminaries(proved_in(record)),
         Heading("Result", 2),
         *result(record),

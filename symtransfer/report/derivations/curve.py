@@ -13,6 +13,7 @@ from symtransfer.report.derivations.prose import (
     headed,
     joined,
     number,
+    run_on,
     say,
     sizes,
     valued,
@@ -70,7 +71,7 @@ def derivation(record: Record) -> list[Block]:
             *_remarks(record, pair),
             views.figure(record),
         ]
-    return headed("Setting", definitions) + headed("Result", found)
+    return headed("Setting", run_on(definitions)) + headed("Result", found)
 
 
 def _functions(pair: Pair) -> tuple[Node, Node]:

@@ -37,11 +37,11 @@ _QUANTITIES = {**{key: Name(key) for key in ("delta_max", "delta_min", "sum_w")}
 
 def derivation(record: Record) -> list[Block]:
     pair = _pair(record)
+    definitions = setting([(pair.claim.context, mentioned(record))])
     stepwise = [*_steps(record, pair), *pieces(record, "stepwise", pair)]
     return [
         Heading("Setting", 2),
-        *setting([(pair.claim.context, mentioned(record))]),
-        *letting(own_definitions(pair.claim, False)),
+        *run_on([*definitions, *letting(own_definitions(pair.claim, False))]),
         *preliminaries(proved_in(record)),
         *headed("The stepwise constant", stepwise),
         Heading("The sharp constant", 2),
@@ -134,6 +134,9 @@ def _steps(record: Record, pair: Pair) -> list[Block]:
         ),
     ]
     stepwise = record["stepwise"]
+    if any(piece["proof"] for piece in stepwise["pieces"]):
+        ratio = costs[1].left / costs[0].left
+        blocks = [say("The stepwise constant {} is the greatest {}.", SYMBOLS["stepwise"], ratio)]
     if "delta_max" not in stepwise:
         return blocks
     if shape := stepwise["discount_shape"]:

@@ -146,7 +146,7 @@ def _model(model: str, nodes: list[Node], discounts: set[str], first: bool) -> l
         sentences.append(words("The ideal DCG is {}.", ideal))
     if model == "bernoulli" and formulas:
         sentences.append(words("On a draw, let {} be the rank of the $i$-th positive.", RANK))
-    sentences.append("The metric is" if len(formulas) == 1 else "The metrics are" * bool(formulas))
+    sentences.append("By definition," * bool(formulas))
     return [Paragraph(joined(sentences)), *side_by_side(formulas), *_remarks(shown, used)]
 
 

@@ -59,7 +59,7 @@ def _cleaned(node: Node, model: str) -> Node:
         case Op("/", top, bottom) if (above := _turned(top)) and (below := _turned(bottom)):
             return above / below
         case Op("*"):
-            return reduce(mul, sorted(_factors(node), key=_place))
+            return reduce(mul, _merged(sorted(_factors(node), key=_place)))
         case Sum(Call("w", (Name(rank),)), index, low, Name("pos")) if model == "labels":
             return Name("idcg") if (rank, low) == (index, ONE) else node
         case Op(
@@ -87,6 +87,18 @@ def _factors(node: Node) -> list[Node]:
     if isinstance(node, Op) and node.op == "*":
         return _factors(node.left) + _factors(node.right)
     return [node]
+
+
+def _merged(factors: list[Node]) -> list[Node]:
+    """Neighbouring powers of one number as a single power."""
+    merged: list[Node] = []
+    for factor in factors:
+        match merged[-1:], factor:
+            case [Op("^", Num() as base, first)], Op("^", same, second) if base == same:
+                merged[-1] = base ** (first + second)
+            case _:
+                merged.append(factor)
+    return merged
 
 
 def _place(factor: Node) -> int:

@@ -32,6 +32,14 @@ from symtransfer.language.tree import (
     walk,
 )
 from symtransfer.report.tex.notation import symbol, upright
+from symtransfer.report.tex.outline import (
+    LOGARITHMS,
+    is_bare_log,
+    is_loose,
+    is_open,
+    is_signed,
+    spelt_out,
+)
 from symtransfer.report.tex.runs import (
     AT_FACTOR,
     AT_RELATION,
@@ -51,7 +59,6 @@ _DELIMITERS = {
     "floor": (r"\lfloor ", r"\rfloor "),
     "ceil": (r"\lceil ", r"\rceil "),
 }
-_LOGARITHMS = {"log": "", "log2": "_{2}", "log10": "_{10}"}
 _BARE_LOG = re.compile(r"\\(log|ln)([_^]\{\d+\})* (\\?\w|[\^{}+.-])+$")
 _CHUNK = 14
 _MOST_LEVELS = 5
@@ -75,7 +82,7 @@ class Style:
 
 
 def typeset(node: Node, style: Style) -> Run:
-    match node := _plain(node):
+    match node := spelt_out(node):
         case Num(value):
             return _number(value)
         case Name(name) | MetricRef(name, None):
@@ -100,23 +107,6 @@ def typeset(node: Node, style: Style) -> Run:
     return _condition(node, style)
 
 
-def _plain(node: Node) -> Node:
-    """A number as a sign, a quotient or a power of ten, if that is how it is best written."""
-    if not isinstance(node, Num):
-        return node
-    size = abs(node.value)
-    if node.value < 0:
-        return Neg(Num(size))
-    text = decimal(size)
-    if text is None or size == Fraction(1, 2):
-        return as_node(size.numerator) / size.denominator
-    figures, _, exponent = text.partition("e")
-    if not exponent:
-        return node
-    scale = as_node(10) ** int(exponent)
-    return scale if figures == "1" else Num(size / Fraction(10) ** int(exponent)) * scale
-
-
 def _number(value: Fraction) -> Run:
     text = decimal(value) or digits(value.numerator)
     if value.denominator == 1 and 4 < len(text) < _CHUNK:
@@ -130,36 +120,18 @@ def _name(name: str, tex: str, style: Style) -> Run:
     return reduce(add, (solid(upright(name[at : at + 8])) for at in range(0, len(name), 8)))
 
 
-def _is_signed(node: Node) -> bool:
-    while isinstance(node, Op) and node.op in "*/":
-        node = node.left
-    return isinstance(_plain(node), Neg)
-
-
-def _is_loose(node: Node) -> bool:
-    additive = isinstance(node, Op) and node.op in "+-"
-    return additive or isinstance(node, Compare | Logic | Order)
-
-
-def _is_open(node: Node) -> bool:
-    """Whether it ends in a sum, whose term would take in a factor that followed."""
-    while isinstance(node, Neg) or (isinstance(node, Op) and node.op in "*/"):
-        node = node.operand if isinstance(node, Neg) else node.right
-    return isinstance(node, Sum)
-
-
 def _operand(node: Node, style: Style) -> Run:
     """What follows a sign."""
     run = typeset(node, style)
-    return _grouped(run) if _is_loose(node) or _is_signed(node) else run
+    return _grouped(run) if is_loose(node) or is_signed(node) else run
 
 
 def _tight(node: Node, style: Style) -> Run:
     """What a power, a factorial or `@` can hold without brackets."""
     run = typeset(node, style)
-    plain = _plain(node)
+    plain = spelt_out(node)
     closed = isinstance(plain, Call) and plain.function not in ("factorial", "sqrt", "exp")
-    simple = isinstance(plain, Num | Name | MetricRef) or (closed and not _is_bare_log(plain))
+    simple = isinstance(plain, Num | Name | MetricRef) or (closed and not is_bare_log(plain))
     raised = "^" in run.tex and not run.tex.endswith(")")
     return run if simple and not raised else _grouped(run)
 
@@ -175,7 +147,7 @@ def _terms(node: Node, style: Style) -> Run:
         term = _operand(node.right, style)
         runs.append(led(f" {node.op} ", term, AT_TERM, f"{{}} {node.op} "))
         node = node.left
-    first = _operand(node, style) if _is_loose(node) else typeset(node, style)
+    first = _operand(node, style) if is_loose(node) else typeset(node, style)
     return reduce(add, reversed(runs), first)
 
 
@@ -184,7 +156,7 @@ def _product(node: Node, style: Style) -> Run:
     steps = []
     while isinstance(node, Op) and node.op in "*/":
         steps.append((node.op, node.right))
-        node = _plain(node.left)
+        node = spelt_out(node.left)
     sign, first = ("-", node.operand) if isinstance(node, Neg) else ("", node)
     parts: list[tuple[list[Node], list[Node]]] = [([first], [])]
     for op, factor in reversed(steps):
@@ -204,9 +176,9 @@ def _quotient(top: list[Node], bottom: list[Node], style: Style, alone: bool) ->
             return solid(rf"\frac{{{above.tex}}}{{{below.tex}}}", width, 3)
     style = replace(style, display=False)
     above, below = _factors(top, style), _whole(bottom, style)
-    if any(map(_is_open, top)) or (any(map(_is_bare_log, top)) and not _is_bare_log(bottom[0])):
+    if any(map(is_open, top)) or (any(map(is_bare_log, top)) and not is_bare_log(bottom[0])):
         above = _grouped(above)
-    divisor = _plain(bottom[0])
+    divisor = spelt_out(bottom[0])
     power = isinstance(divisor, Op) and divisor.op == "^"
     two_symbols = " " in style.notation.get(getattr(divisor, "id", ""), "") and not alone
     if (
@@ -226,11 +198,11 @@ def _whole(factors: list[Node], style: Style) -> Run:
 def _factors(factors: list[Node], style: Style) -> Run:
     """A logarithm and a sum go last, where they need no brackets."""
     runs = []
-    for at, factor in enumerate(sorted(factors, key=lambda x: (_is_open(x), _is_bare_log(x))), 1):
-        run, plain = typeset(factor, style), _plain(factor)
+    for at, factor in enumerate(sorted(factors, key=lambda x: (is_open(x), is_bare_log(x))), 1):
+        run, plain = typeset(factor, style), spelt_out(factor)
         slashed = isinstance(plain, Op) and plain.op in "*/" and "/" in run.tex
-        swallows = _is_open(factor) and at < len(factors)
-        loose = _is_loose(factor) or _is_signed(factor) or slashed or swallows
+        swallows = is_open(factor) and at < len(factors)
+        loose = is_loose(factor) or is_signed(factor) or slashed or swallows
         runs.append(_grouped(run) if loose else run)
     return _juxtaposed(runs)
 
@@ -260,32 +232,23 @@ def _power(base: Node, exponent: Node, style: Style) -> Run:
     if not style.holds(width + 6):
         return _tight(base, style) + led(r"\mathbin{\uparrow}", bracketed(raised), AT_FACTOR)
     match base, exponent:
-        case Call(function, (argument,)), Num(power) if function in _LOGARITHMS and power > 0:
+        case Call(function, (argument,)), Num(power) if function in LOGARITHMS and power > 0:
             return _logarithm(function, argument, style, f"^{{{raised.tex}}}")
     return followed(_tight(base, style), f"^{{{raised.tex}}}", width)
 
 
-def _is_bare_log(node: Node) -> bool:
-    match node:
-        case Call(function, (argument,)) if function in _LOGARITHMS:
-            return isinstance(_plain(argument), Num | Name) or _is_bare_log(argument)
-        case Op("^", Call() as base, Num()):
-            return _is_bare_log(base)
-    return False
-
-
 def _logarithm(function: str, argument: Node, style: Style, power: str = "") -> Run:
-    head = (r"\log" + _LOGARITHMS[function] if function != "log" else style.notation["log"]) + power
+    head = (r"\log" + LOGARITHMS[function] if function != "log" else style.notation["log"]) + power
     run = typeset(argument, style)
     return (
         led(f"{head} ", run)
-        if _is_bare_log(Call(function, (argument,)))
+        if is_bare_log(Call(function, (argument,)))
         else led(head, _grouped(run))
     )
 
 
 def _call(function: str, args: tuple[Node, ...], style: Style) -> Run:
-    if function in _LOGARITHMS:
+    if function in LOGARITHMS:
         return _logarithm(function, args[0], style)
     if function in _DELIMITERS:
         return bracketed(typeset(args[0], style), *_DELIMITERS[function])
