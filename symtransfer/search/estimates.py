@@ -53,12 +53,12 @@ def refusal(claim: Claim, grid: Sequence[Fraction], n: int, ahead: Forecast) -> 
         "smaller --pos and --neg" if context.pos and context.neg else _lower_limit(claim, grid, n)
     ]
     if context.model == "labels":
-        mends.append("a claim that is linear in the metrics, without --method enumerate")
+        mends.append("a linear claim without --method enumerate")
     elif context.model != "permutations":
         mends.append("a coarser --grid")
     return InputError(
         f"enumeration to n = {n:,} could never finish: {cause}. "
-        f"Try {', '.join(mends)}, or --timeout to search for as long as you can spare"
+        f"Try {'; '.join(mends)}; or --timeout to search for as long as you can spare"
     )
 
 

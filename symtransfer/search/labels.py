@@ -99,13 +99,7 @@ class Labels(Space):
     def pieces(self, most: int) -> Iterator[Piece]:
         box = Box(0, min(self.pos, self.neg), 0, max(self.pos, self.neg))
         for boxes in _products(box):
-            tail: tuple[Box, ...] = ()
-            head: tuple[Box, ...] = ()
-            for each in sorted(boxes, key=lambda each: -each.count):
-                if _count(tail) * each.count <= MAX_PATHS:
-                    tail += (each,)
-                else:
-                    head += (each,)
+            head, tail = _sides(boxes)
             heads, step = range(_count(head)), min(max(most // _count(tail), 1), 4 * MAX_PATHS)
             yield from (Piece(head, tail, heads[k : k + step]) for k in heads[::step])
 
@@ -286,6 +280,20 @@ def _products(box: Box) -> Iterator[tuple[Box, ...]]:
     for upper, lower in box.halves():
         for boxes in _products(upper):
             yield from (boxes + rest for rest in _products(lower))
+
+
+def _sides(boxes: Sequence[Box]) -> tuple[tuple[Box, ...], tuple[Box, ...]]:
+    """The head's boxes and the tail's. numpy is slow on short rows, so a long tail is better."""
+    head: tuple[Box, ...] = ()
+    tail: tuple[Box, ...] = ()
+    stretched = max(MAX_PATHS, min(16 * MAX_PATHS, _count(boxes) // 256))
+    for box in sorted(boxes, key=lambda box: -box.count):
+        most = stretched if 16 * _count(tail) < MAX_PATHS else MAX_PATHS
+        if _count(tail) * box.count <= most:
+            tail += (box,)
+        else:
+            head += (box,)
+    return head, tail
 
 
 def _count(boxes: Sequence[Box]) -> int:

@@ -39,6 +39,8 @@ Let = tuple[tuple[str, int], ...]
 
 # Rankings at a time, so that a block stays in the processor's cache.
 SIGN_BLOCK, SPLIT_BLOCK, LISTED_BLOCK = 2**20, 2**16, 2**13
+# numpy copies rows much shorter than its buffer before it broadcasts them, at 3 times the cost.
+BUFFER = 512
 # A piece this small is listed at once.
 SMALL_PIECE = 1024
 # Doubts are settled this many at first, since the first of them often ends the search for more.
@@ -103,6 +105,7 @@ def scan(claim: Claim, grid: Sequence[Fraction], shard: Shard, allowance: float 
     _keep_freed_memory()
     tally = Tally()
     with np.errstate(all="ignore"), suppress(_TooDear):
+        np.setbufsize(BUFFER)  # errstate puts it back.
         for let, pieces in shard.parts:
             program = programs.prepare(Setting(claim, shard.n, shard.pos, dict(let)), grid)
             tally = _Scan(program, let, tally, allowance).run(pieces)
@@ -276,7 +279,7 @@ class _Scan:
             return sheet.surely(program.statement, not self.claim.context.exists)
         untied = sheet.surely(program.untied, True)
         if untied.all():
-            return untied
+            return YES
         return untied | (sheet.surely(program.statement, True) & sheet.surely(program.void, True))
 
     def _met(self, sheet: Sheet) -> Array:

@@ -251,8 +251,8 @@ def test_a_long_search_is_announced_before_it_starts():
     [
         ({"pos": 50, "neg": 50}, "smaller --pos"),
         ({"pos": 10**8, "neg": 10**8, "where": ("pos > 1",)}, "smaller --pos"),
-        ({"max_n": 100}, r"--max-n \d\d,"),
-        ({"max_n": 10**30}, r"--max-n \d\d,"),
+        ({"max_n": 100}, r"--max-n \d\d;"),
+        ({"max_n": 10**30}, r"--max-n \d\d;"),
         ({"max_n": 40, "model": "graded"}, "--grid"),
     ],
 )
