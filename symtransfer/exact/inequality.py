@@ -11,15 +11,16 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import lru_cache
 
 from flint import ctx
 
 from symtransfer.exact.derivative import discount_order
 from symtransfer.exact.quotient import ZERO, TooHard, affine, normal
-from symtransfer.exact.signs.discount import unfolded
+from symtransfer.exact.signs.discount import folded, unfolded
 from symtransfer.exact.signs.domain import is_whole
-from symtransfer.exact.signs.enclosure import PRECISION
+from symtransfer.exact.signs.enclosure import PRECISION, Point, samples
 from symtransfer.exact.signs.goal import Goal, Reason, by, every, some
 from symtransfer.exact.signs.pieces import IF_POSITIVE, SIDES, covering, without_not
 from symtransfer.exact.signs.polyhedron import Polyhedron
@@ -66,9 +67,8 @@ class Region:
 @lru_cache(maxsize=4096)
 def prove(condition: Node, region: Region) -> Reason | None:
     """Why the condition is defined and true throughout the region."""
-    if not defined(condition, region):
-        return None
-    return _throughout(condition, region, _holds)
+    reason = _throughout(condition, region, _holds)
+    return reason if reason and defined(condition, region) else None
 
 
 @lru_cache(maxsize=4096)
@@ -77,6 +77,18 @@ def defined(node: Node, region: Region) -> bool:
     return bool(
         _throughout(node, region, lambda x, at, _, s: Reason() if s.defined(x, at) else None)
     )
+
+
+def prove_by_shape(condition: Node, region: Region, formula: Node) -> Reason | None:
+    """Prove a condition on values of a formula in r, treated as abstractly as a discount."""
+    if any(map(_is_discount, walk(Logic("and", (condition, *region.conditions))))):
+        return None
+    try:
+        abstract = folded(condition, formula)
+    except TooHard:
+        return None
+    reason = None if abstract == condition else prove(abstract, replace(region, discount=formula))
+    return Reason(reason.methods) if reason and defined(condition, region) else None
 
 
 def whole(node: Node, region: Region) -> bool:
@@ -109,6 +121,18 @@ def is_empty(region: Region) -> bool:
     return bool(_throughout(ZERO, region, lambda *_: None))
 
 
+def candidates(region: Region) -> list[dict[str, Fraction | int]]:
+    """A few points that meet the linear conditions, for a search to try. They prove nothing."""
+    points: list[Point] = []
+
+    def collect(_: Node, space: Polyhedron, *__: object) -> Reason:
+        points.extend(samples(space))
+        return Reason()
+
+    _throughout(ZERO, region, collect)
+    return [dict(point) for point in points]
+
+
 def _throughout(
     node: Node,
     region: Region,
@@ -117,7 +141,8 @@ def _throughout(
     names = (*region.integers, *region.reals)
     if len(set(names)) != len(names):
         raise ValueError(f"a region's variables must differ: {names}")
-    both, reason = Logic("and", (node, *region.conditions)), Reason()
+    both: Node = Logic("and", (node, *region.conditions))
+    reason = Reason()
     try:
         with ctx.workprec(PRECISION):
             discount = region.discount if any(map(_is_discount, walk(both))) else None

@@ -30,6 +30,7 @@ from symtransfer.language.tree import (
     Sum,
     as_node,
     call,
+    children,
     free_names,
     map_children,
     substitute,
@@ -108,6 +109,9 @@ def expanded(node: Node) -> Node:
 def normal(node: Node) -> Node:
     """The formula cancelled and factored. It equals the formula wherever that is defined."""
     number, factors = quotient(node).factors()
+    for k, (factor, power) in enumerate(factors):
+        if number < 0 and power % 2 and isinstance(factor, Op) and factor.op == "-":
+            number, factors[k] = -number, (expanded(-factor), power)
     above = [raised(factor, k) for factor, k in factors if k > 0]
     below = [raised(factor, -k) for factor, k in factors if k < 0]
     result = product([as_node(abs(number.numerator)), *above])
@@ -184,7 +188,7 @@ def combination(terms: Iterable[tuple[Fraction, Node]]) -> Node:
         return combination(ordered[::2]) + combination(ordered[1::2])
     result: Node | None = None
     for coefficient, term in ordered:
-        size = product([Num(abs(coefficient)), term])
+        size = product([Num(abs(coefficient)), *_multiplied(term)])
         if result is None:
             result = size if coefficient > 0 else -size
         else:
@@ -207,6 +211,11 @@ def rational(value: Any) -> Fraction:
 def fresh_name(taken: Iterable[str]) -> str:
     used = set(taken)
     return next(x for x in chain("ml", (f"m_{k}" for k in count(1))) if x not in used)
+
+
+def _multiplied(node: Node) -> list[Node]:
+    is_product = isinstance(node, Op) and node.op == "*"
+    return [x for child in children(node) for x in _multiplied(child)] if is_product else [node]
 
 
 def _over(form: Quotient) -> Node:

@@ -78,14 +78,16 @@ def by_raising(goal: Goal, _: Shape) -> Iterator[Step]:
 
 
 def _atoms(goal: Goal) -> list[Node]:
-    return [atom for atom in quotient(goal.node).used() if free_names(atom)]
+    return [
+        atom for atom in quotient(goal.node).used() if free_names(atom) or isinstance(atom, Sum)
+    ]
 
 
 def _expansions(goal: Goal, atom: Node, bound: Bound) -> Iterator[Step]:
     parts = quotient(goal.node).coefficients(atom)
     shifted = [
         combination(
-            (Fraction(comb(m, k) * bound.side**k), part * bound.value ** (m - k))
+            (Fraction(comb(m, k) * bound.side**k), part * bound.value ** (m - k) if m > k else part)
             for m, part in enumerate(parts)
             if m == k or (m > k and bound.value != ZERO)
         )

@@ -18,6 +18,7 @@ from symtransfer.exact.quotient import (
     quotient,
     replaced,
 )
+from symtransfer.exact.signs.discount import applied_to
 from symtransfer.exact.signs.goal import Goal, Reason, Shape, Step, by
 from symtransfer.exact.signs.polyhedron import added, cut_out, solved
 from symtransfer.language.tree import (
@@ -26,8 +27,11 @@ from symtransfer.language.tree import (
     Compare,
     Name,
     Node,
+    Num,
+    Op,
     Sum,
     call,
+    children,
     free_names,
     substitute,
     walk,
@@ -50,10 +54,12 @@ def by_shape(goal: Goal, shape: Shape) -> Iterator[Step]:
     space = goal.space
     total = _total(list(weights.values()))
     basis = (*(Goal(x - 1, space) for x in weights), Goal(total, space))
-    steps = [
-        _total([Choice(c, Compare("<=", x, y), ZERO) for x, c in weights.items()]) for y in weights
-    ]
-    ramps = [_total([c * call("max", 0, y - x) for x, c in weights.items()]) for y in weights]
+
+    def kernel_at(y: Node, ramp: bool) -> Node:
+        terms = ((x, c * (y - x) if ramp else c) for x, c in weights.items())
+        return _total([Choice(term, Compare("<=", x, y), ZERO) for x, term in terms])
+
+    steps, ramps = ([kernel_at(y, ramp) for y in weights] for ramp in (False, True))
     facts = ("decreasing",) if quotient(total).top.is_zero() else ("decreasing", "positive")
     for kernel in (steps, ramps):
         if kernel is ramps and not ((curvature := shape(2)) and curvature[0] > 0):
@@ -69,9 +75,9 @@ def by_shape(goal: Goal, shape: Shape) -> Iterator[Step]:
 
 
 def by_mean_value(goal: Goal, _: Shape) -> Iterator[Step]:
-    """With w or log at just two arguments, slide one of them to the other."""
+    """With w, log or a root at just two arguments, slide one of them to the other."""
     calls = [atom for atom in quotient(goal.node).used() if _slides(atom)]
-    places = list(dict.fromkeys(atom.args[0] for atom in calls if isinstance(atom, Call)))
+    places = list(dict.fromkeys(children(atom)[0] for atom in calls))
     forms = [form for place in places if (form := affine(place)) is not None]
     if len(places) != 2 or len(forms) != 2:
         return
@@ -81,8 +87,8 @@ def by_mean_value(goal: Goal, _: Shape) -> Iterator[Step]:
         side = 1 if goal.space.implies(gap) else -1
         if not goal.space.implies(added({}, gap, side)):
             return
-        moving = [a for a in calls if isinstance(a, Call) and a.args[0] == places[moved]]
-        path = replaced(goal.node, {a: call(a.function, Name(name)) for a in moving})
+        moving = [atom for atom in calls if children(atom)[0] == places[moved]]
+        path = replaced(goal.node, {atom: applied_to(atom, Name(name)) for atom in moving})
         between = goal.space.extended(name, whole=False)
         between = between.where(added({}, added({name: Fraction(1)}, forms[fixed], -1), side))
         between = between.where(added({}, added(forms[moved], {name: Fraction(1)}, -1), side))
@@ -146,6 +152,15 @@ def by_cutting(goal: Goal, _: Shape) -> Iterator[Step]:
         if (low is None or low < place) and (high is None or place < high):
             yield halves(goal, {name: Fraction(1), "": Fraction(-place)})
             return
+
+
+def by_few_values(goal: Goal) -> Step | None:
+    """Take the values of a whole variable singly, if it has two or three."""
+    for name in sorted(goal.space.whole & free_names(goal.node)):
+        low, high = goal.space.range_of({name: Fraction(1)})
+        if low is not None and high is not None and 0 < high - low <= 2:
+            return halves(goal, {name: Fraction(1), "": -low - 1})
+    return None
 
 
 def halves(goal: Goal, form: Affine) -> Step:
@@ -216,7 +231,7 @@ def _discount_weights(node: Node) -> dict[Node, Node]:
     """The coefficient of w at each argument, or nothing if the polynomial is not linear in them."""
     form = quotient(node)
     atoms = [a for a in form.used() if isinstance(a, Call) and discount_order(a) is not None]
-    zeros = dict.fromkeys(atoms, ZERO)
+    zeros: dict[Node, Node] = dict.fromkeys(atoms, ZERO)
     weights = {}
     for atom in atoms:
         _, weight, *higher = form.coefficients(atom)
@@ -243,8 +258,11 @@ def _arguments(node: Node) -> list[Affine]:
 
 
 def _slides(atom: Node) -> bool:
-    is_log = isinstance(atom, Call) and atom.function == "log" and bool(free_names(atom))
-    return is_log or discount_order(atom) is not None
+    """Whether it is a value of w, or a logarithm or root that is not constant."""
+    match atom:
+        case Call("log") | Op("^", _, Num()):
+            return bool(free_names(atom))
+    return discount_order(atom) is not None
 
 
 def _total(terms: list[Node]) -> Node:

@@ -4,82 +4,65 @@ A ball is nan where the formula may be undefined or is out of reach, and nan pas
 """
 
 import operator
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache, reduce
-from itertools import product
+from functools import cache, lru_cache, reduce
+from random import Random
 
 from flint import arb
 
 from symtransfer.exact.derivative import discount_order
+from symtransfer.exact.evaluate import RELATIONS
 from symtransfer.exact.signs.discount import formula_of
 from symtransfer.exact.signs.polyhedron import Polyhedron, dot
-from symtransfer.language.tree import Call, Name, Neg, Node, Num, Op, Sum, free_names
+from symtransfer.language.tree import (
+    Call,
+    Choice,
+    Compare,
+    Name,
+    Neg,
+    Node,
+    Num,
+    Op,
+    Sum,
+    free_names,
+    walk,
+)
 
 PRECISION = 160
 MAX_SUMMED = 5_000
-# How far a sample lies along each unbounded direction, in turn.
-_STRIDES = (
-    (0,),
-    (1,),
-    (0, 1),
-    (1, 0),
-    (2, 0, 0),
-    (0, 0, 3),
-    (0, 7, 1),
-    (6, 1, 0, 2),
-    (0, 2, 0, 40),
-)
-_STRIDES += ((40, 0), (0, 40), (13,))
+MIXED_SAMPLES = 12
+# How far a sample may lie along each unbounded direction.
+STRIDES = (0, 0, 0, 0, 1, 1, 2, 6, 60, 10**6)
 
 NAN = arb("nan")
 OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 
-Point = tuple[tuple[str, Fraction], ...]
+Point = tuple[tuple[str, Fraction | int], ...]
+# The discount's derivative of an order, over a ball.
+Weights = Callable[[int, arb], arb]
 
 
 def enclose(node: Node, box: Mapping[str, arb], discount: Node | None) -> arb:
+    return _enclose(node, box, _weights(discount))
+
+
+def ball(value: Fraction | int) -> arb:
+    top = arb(value.numerator)
+    return top if value.denominator == 1 else top / value.denominator
+
+
+def sampled(node: Node, space: Polyhedron, discount: Node | None) -> Sequence[arb]:
+    """The formula's value at each of the set's samples."""
     match node:
         case Num(value):
-            return ball(value)
-        case Name(name):
-            return box[name] if name in box else _constant(name)
+            return [ball(value)] * len(samples(space))
         case Neg(operand):
-            return -enclose(operand, box, discount)
+            return [-x for x in sampled(operand, space, discount)]
         case Op(op, left, right):
-            a, b = enclose(left, box, discount), enclose(right, box, discount)
-            return _power(a, b) if op == "^" else OPERATIONS[op](a, b)
-        case Call(function, args):
-            values = [enclose(arg, box, discount) for arg in args]
-            if (order := discount_order(node)) is None or discount is None:
-                return _applied(function, values)
-            return enclose(formula_of(discount, order), {"r": values[0]}, None)
-        case Sum(term, index, low, high):
-            first, last = (_whole(enclose(limit, box, discount)) for limit in (low, high))
-            depth = 1 + repr(term).count("Sum(")
-            if first is None or last is None or max(last - first, 0) ** depth > MAX_SUMMED:
-                return NAN
-            places = range(first, last + 1)
-            return sum((enclose(term, {**box, index: arb(k)}, discount) for k in places), arb(0))
-    return NAN
-
-
-def ball(value: Fraction) -> arb:
-    return arb(value.numerator) / value.denominator
-
-
-def sampled(node: Node, points: tuple[Point, ...], discount: Node | None) -> list[arb]:
-    """The formula's value at each point."""
-    match node:
-        case Num(value):
-            return [ball(value)] * len(points)
-        case Neg(operand):
-            return [-x for x in sampled(operand, points, discount)]
-        case Op(op, left, right):
-            pairs = sampled(left, points, discount), sampled(right, points, discount)
+            pairs = sampled(left, space, discount), sampled(right, space, discount)
             return list(map(OPERATIONS.get(op, _power), *pairs))
-    names = free_names(node)
-    return [_at(node, tuple(x for x in point if x[0] in names), discount) for point in points]
+    return _sampled_atom(node, space, _weights(discount))
 
 
 @lru_cache(maxsize=4096)
@@ -89,25 +72,33 @@ def samples(space: Polyhedron) -> tuple[Point, ...]:
     corners = [[Fraction(c, ray[-1]) for c in ray[:-1]] for ray in rays if ray[-1]]
     if not corners:
         return ()
-    centre = [sum(column) / len(corners) for column in zip(*corners, strict=True)]
+    centre = [sum(column, Fraction(0)) / len(corners) for column in zip(*corners, strict=True)]
     starts = [*corners[:4], centre]
     starts += [[(7 * a + b) / 8 for a, b in zip(c, centre, strict=True)] for c in corners[:4]]
     ways = [ray for ray in rays if not ray[-1]] + [*lines]
     ways += [tuple(-c for c in line) for line in lines]
     found: dict[Point, None] = {}
-    for k, (strides, start) in enumerate(product(_STRIDES, starts)):
-        if k >= len(starts) and k % len(starts) != k // len(starts) % len(starts):
-            continue
-        steps = [strides[m % len(strides)] for m in range(len(ways))]
-        point = [x + dot(tuple(steps), tuple(w[m] for w in ways)) for m, x in enumerate(start)]
+    for k, steps in enumerate(_strides(len(starts), len(ways))):
+        start = starts[k % len(starts)]
+        point = [x + dot(steps, tuple(w[m] for w in ways)) for m, x in enumerate(start)]
         named = zip(space.names, point, strict=True)
-        values = tuple((x, Fraction(round(v)) if x in space.whole else v) for x, v in named)
+        values = tuple((x, round(v) if x in space.whole else v) for x, v in named)
         if _contains(space, [v for _, v in values]):
             found[values] = None
     return tuple(found)
 
 
-def _contains(space: Polyhedron, point: list[Fraction]) -> bool:
+def _strides(starts: int, ways: int) -> Iterator[tuple[int, ...]]:
+    """No way at all from each start, then far along each way alone, then along several."""
+    yield from [(0,) * ways] * starts
+    for far in STRIDES[-2:]:
+        yield from (tuple(far * (m == k) for m in range(ways)) for k in range(ways))
+    chance = Random(0)  # Python promises that `random` gives the same numbers in every version.
+    for _ in range(MIXED_SAMPLES):
+        yield tuple(STRIDES[int(chance.random() * len(STRIDES))] for _ in range(ways))
+
+
+def _contains(space: Polyhedron, point: list[Fraction | int]) -> bool:
     for vector, strict in space.rows:
         value = vector[-1] + sum(c * x for c, x in zip(vector, point, strict=False) if c)
         if value < 0 or (strict and value == 0):
@@ -115,9 +106,60 @@ def _contains(space: Polyhedron, point: list[Fraction]) -> bool:
     return True
 
 
-@lru_cache(maxsize=32768)
-def _at(atom: Node, point: Point, discount: Node | None) -> arb:
-    return enclose(atom, {name: ball(value) for name, value in point}, discount)
+@lru_cache(maxsize=16384)
+def _sampled_atom(atom: Node, space: Polyhedron, weights: Weights) -> tuple[arb, ...]:
+    names = free_names(atom)
+    points = [tuple(x for x in point if x[0] in names) for point in samples(space)]
+    values = {p: _enclose(atom, {x: ball(v) for x, v in p}, weights) for p in set(points)}
+    return tuple(values[point] for point in points)
+
+
+@lru_cache(maxsize=64)
+def _weights(discount: Node | None) -> Weights:
+    formulas = cache(lambda order: formula_of(discount, order))
+
+    def over(order: int, rank: arb) -> arb:
+        return _enclose(formulas(order), {"r": rank}, _weights(None))
+
+    at_whole = lru_cache(maxsize=1024)(lambda order, rank: over(order, arb(rank)))
+
+    def weights(order: int, rank: arb) -> arb:
+        if discount is None:
+            return NAN
+        return over(order, rank) if (whole := _whole(rank)) is None else at_whole(order, whole)
+
+    return weights
+
+
+def _enclose(node: Node, box: Mapping[str, arb], weights: Weights) -> arb:
+    match node:
+        case Op(op, left, right):
+            a, b = _enclose(left, box, weights), _enclose(right, box, weights)
+            return _power(a, b) if op == "^" else OPERATIONS[op](a, b)
+        case Name(name):
+            return box[name] if name in box else _constant(name)
+        case Num(value):
+            return ball(value)
+        case Neg(operand):
+            return -_enclose(operand, box, weights)
+        case Call(function, args):
+            values = [_enclose(arg, box, weights) for arg in args]
+            order = discount_order(node)
+            return _applied(function, values) if order is None else weights(order, values[0])
+        case Choice(then, Compare(op, left, right), otherwise):
+            gap = _enclose(left - right, box, weights)
+            if gap > 0 or gap < 0 or gap.is_zero():
+                taken = RELATIONS[op]((gap > 0) - (gap < 0), 0)
+                return _enclose(then if taken else otherwise, box, weights)
+        case Sum(term, index, low, high):
+            first, last = (_whole(_enclose(limit, box, weights)) for limit in (low, high))
+            depth = 1 + sum(isinstance(part, Sum) for part in walk(term))
+            if first is not None and last is not None and abs(last - first) ** depth <= MAX_SUMMED:
+                places = range(first, last + 1)
+                return sum(
+                    (_enclose(term, {**box, index: arb(k)}, weights) for k in places), arb(0)
+                )
+    return NAN
 
 
 def _constant(name: str) -> arb:

@@ -161,6 +161,8 @@ def _resolved(node: Node, space: Polyhedron) -> Node:
             return _sum(Sum(term, index, _resolved(low, space), _resolved(high, space)), space)
         case Op("^", base, exponent) if not isinstance(exponent, Num):
             base, exponent = _resolved(base, space), _resolved(exponent, space)
+            if number(base) == 0:
+                return _resolved(Choice(ZERO, Compare(">", exponent, ZERO), ONE), space)
             form = affine(base)
             positive = form is not None and space.implies(form, strict=True)
             return split_power(expanded(base), exponent) if positive else base**exponent
@@ -254,4 +256,6 @@ def _closed(node: Sum) -> Node:
     if ratio is None:
         return node
     first, last = term_at(node, node.low), term_at(node, node.high)
-    return (node.high - node.low + 1) * first if ratio == 1 else (ratio * last - first) / (ratio - 1)
+    return (
+        (node.high - node.low + 1) * first if ratio == 1 else (ratio * last - first) / (ratio - 1)
+    )

@@ -22,6 +22,7 @@ MAX_RAYS = 80
 Vector = tuple[int, ...]
 # The form is positive if the flag is set, and otherwise not negative.
 Row = tuple[Vector, bool]
+Generators = tuple[tuple[Vector, ...], tuple[Vector, ...]]
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Polyhedron:
         rays, _ = self.generators()
         return not all(any(dot(form, ray) for ray in rays) for form in self.strict_forms())
 
-    def generators(self) -> tuple[tuple[Vector, ...], tuple[Vector, ...]]:
+    def generators(self) -> Generators:
         """Rays and lines of the closed cone."""
         return _generators(len(self.names), tuple(vector for vector, _ in self.rows))
 
@@ -187,7 +188,7 @@ def _irredundant(space: Polyhedron) -> Polyhedron:
 
 
 @lru_cache(maxsize=32768)
-def _generators(size: int, forms: tuple[Vector, ...]) -> tuple[tuple[Vector, ...], ...]:
+def _generators(size: int, forms: tuple[Vector, ...]) -> Generators:
     if not forms:
         return (_unit(size, -1),), tuple(_unit(size, k) for k in range(size))
     earlier, form = forms[:-1], forms[-1]

@@ -22,14 +22,16 @@ from symtransfer.exact.quotient import TooHard, affine, expanded, number, quotie
 from symtransfer.exact.signs import bounds, calculus
 from symtransfer.exact.signs.discount import formula_of, unfolded
 from symtransfer.exact.signs.domain import is_defined
-from symtransfer.exact.signs.enclosure import ball, enclose, sampled, samples
+from symtransfer.exact.signs.enclosure import ball, enclose, sampled
 from symtransfer.exact.signs.goal import Goal, Reason, Shape, Step, by, every, some
 from symtransfer.exact.signs.pieces import has_terms, pieces, term_at
 from symtransfer.exact.signs.polyhedron import Polyhedron
 from symtransfer.exact.signs.polynomials import polynomial_sign
 from symtransfer.language.tree import Name, Node, Sum, children, free_names, walk
 
-BUDGET = 1_500
+BUDGET = 2_000
+NODES_A_STEP = 40
+MAX_MIXED_ATOMS = 3
 MAX_DEPTH = 14
 MAX_BOXES = 300
 MAX_SHIFT = 8
@@ -67,7 +69,7 @@ class Search:
 
     def show(self, goal: Goal) -> Reason | None:
         try:
-            return every(self._product(part) for part in self.parts(goal))
+            return every(self._product(part) or self._singly(part) for part in self.parts(goal))
         except TooHard:
             return None
 
@@ -91,9 +93,10 @@ class Search:
     def has_derivative(self, order: int) -> bool:
         return self.discount is not None and order <= MAX_ORDER and is_smooth(self.discount, order)
 
-    def _spend(self) -> None:
+    def _spend(self, node: Node | None = None) -> None:
+        """A step costs more on a longer formula."""
         tick()
-        self._left -= 1
+        self._left -= 1 + (sum(1 for _ in walk(node)) // NODES_A_STEP if node else 0)
         if self._left < 0:
             raise Exhausted
 
@@ -124,6 +127,10 @@ class Search:
                 return None
         return reason if side > 0 else None
 
+    def _singly(self, goal: Goal) -> Reason | None:
+        step = calculus.by_few_values(goal)
+        return self._take(step) if step else None
+
     def _where_sign_changes(self, goal: Goal, factor: Node) -> Reason | None:
         form = affine(factor)
         return None if form is None else self._take(calculus.halves(goal, form))
@@ -147,28 +154,40 @@ class Search:
         def by_any(*methods: Method) -> Reason | None:
             return some(self._take(step) for method in methods for step in method(goal, self.shape))
 
+        if expanded(goal.node) != goal.node or not quotient(goal.node).bottom.is_one():
+            return None  # Every step takes the formula to be a polynomial in its atoms as written.
         if straight := calculus.straightened(goal):
             return self.show(straight)
         atoms = [atom for atom in quotient(goal.node).used() if not isinstance(atom, Name)]
         if not any(map(free_names, atoms)):
             found = by_any(calculus.by_shape) or polynomial_sign(goal, self.discount)
             if found or not goal.space.names:
-                return found
+                return found or by_any(bounds.by_signs)
         calls = [part for part in walk(goal.node) if discount_order(part) is not None]
-        moves = calculus.by_order, calculus.by_monotonicity
-        # Values of w at several arguments are compared by moving them. At one, it takes the formula.
-        if len(set(map(children, calls))) == 1:
-            rest = self._by_formula, *moves, calculus.by_cutting
-        elif any(map(discount_order, calls)):
-            rest = calculus.by_cutting, *moves, self._by_formula
-        else:
-            rest = *moves, *[self._by_formula] * bool(calls), calculus.by_cutting
-        return by_any(*_DIRECT) or self._by_bisection(goal, bool(calls)) or by_any(*rest)
+        found = by_any(*_DIRECT) or self._by_bisection(goal, bool(calls))
+        return found or by_any(*self._slow_methods(goal, calls))
 
-    def _by_formula(self, goal: Goal, _: Shape) -> Iterator[Step]:
-        if self.discount:
-            node = unfolded(goal.node, self.discount)
-            yield Step(Reason(discount=("formula",)), (replace(goal, node=node),))
+    def _slow_methods(self, goal: Goal, calls: list[Node]) -> tuple[Method, ...]:
+        """Values of w are compared by moving their arguments, unless its formula is simpler."""
+        moves, cutting = (calculus.by_order, calculus.by_monotonicity), calculus.by_cutting
+        if not calls or self.discount is None:
+            return *moves, cutting
+        node = unfolded(goal.node, self.discount)
+        try:
+            used = quotient(node).used()
+        except TooHard:
+            return *moves, cutting
+        atoms = sum(not isinstance(x, Name) and bool(free_names(x)) for x in used)
+
+        def by_formula(*_: object) -> Iterator[Step]:
+            if atoms <= MAX_MIXED_ATOMS:
+                yield Step(Reason(discount=("formula",)), (replace(goal, node=node),))
+
+        if atoms < 2 or atoms < len(set(map(children, calls))):
+            return by_formula, *moves, cutting
+        if any(map(discount_order, calls)):
+            return cutting, *moves, by_formula
+        return *moves, by_formula, cutting
 
     def _by_bisection(self, goal: Goal, abstract: bool) -> Reason | None:
         """Positive on each of some intervals that cover a bounded range of one variable."""
@@ -198,7 +217,6 @@ class Search:
         return None
 
     def _take(self, step: Step) -> Reason | None:
-        self._spend()
         if any(map(self._hopeless, step.goals)):
             return None
         if not all(self.defined(node, space) for node, space in step.defined):
@@ -207,11 +225,12 @@ class Search:
         return reason and reason & step.reason
 
     def _hopeless(self, goal: Goal) -> bool:
-        values = sampled(goal.node, samples(goal.space), self.discount)
+        self._spend(goal.node)
+        values = sampled(goal.node, goal.space, self.discount)
         return any(value < 0 or (goal.strict and value <= 0) for value in values)
 
     def _sides(self, factor: Node, space: Polyhedron) -> tuple[int, ...]:
-        values = sampled(factor, samples(space), self.discount)
+        values = sampled(factor, space, self.discount)
         return tuple(side for side in (1, -1) if not any(side * value < 0 for value in values))
 
 

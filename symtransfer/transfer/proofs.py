@@ -1,0 +1,171 @@
+"""Chooses a proof rule for each part of a claim. The kernel checks the choice again."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice, product
+from typing import TYPE_CHECKING
+
+from symtransfer.exact.inequality import candidates
+from symtransfer.exact.quotient import TooHard
+from symtransfer.exact.real import Undecided
+from symtransfer.kernel.finding import Record, Rejected, require
+from symtransfer.kernel.rankings import rules
+from symtransfer.kernel.rankings.encoding import MAX_GRADED_ITEMS, MAX_ITEMS, encode_case
+from symtransfer.kernel.rankings.reduction.bounds import Part, as_bound
+from symtransfer.kernel.rankings.reduction.reading import Reading
+from symtransfer.language.claim import Claim
+from symtransfer.language.context import Context
+from symtransfer.language.errors import InputError
+from symtransfer.language.printer import show
+from symtransfer.language.tree import MetricRef, Node
+from symtransfer.metrics.cases import Case
+from symtransfer.metrics.models import depends_on_order, read
+from symtransfer.metrics.optimum import arrangements
+from symtransfer.metrics.setting import Setting
+
+if TYPE_CHECKING:
+    from symtransfer.transfer.closed_forms import Constant
+
+MAX_SETTINGS, MAX_RANKINGS, MAX_EXTRA_ITEMS = 24, 24, 200
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A certificate, or for each rule that was tried, the condition that stopped it."""
+
+    certificate: Record | None
+    failures: tuple[str, ...] = ()
+
+
+def prove(claim: Claim) -> Attempt:
+    return _attempt(claim.text, claim.context, through_sharp=True)
+
+
+def prove_bound(
+    source: MetricRef,
+    target: MetricRef,
+    constant: Node,
+    context: Context,
+    conditions: Sequence[Node] = (),
+) -> Attempt:
+    """An attempt at what `kernel.rankings.rules.check_bound` checks."""
+    return _attempt(*rules.bound_claim(source, target, constant, context, conditions), False)
+
+
+@lru_cache(maxsize=256)
+def _attempt(text: str, context: Context, through_sharp: bool) -> Attempt:
+    claim = read(text, context)
+    try:
+        sharp = _sharp_certificates(claim)
+        reading, parts = rules.reduced(claim, rules.sharp_formulas(claim, sharp))
+    except Rejected as fault:
+        return Attempt(None, (str(fault),))
+    case = None
+    if (claim.hypotheses or claim.ranges) and not (case := _case_in_scope(claim, reading)):
+        return Attempt(None, ("no case was found that meets the hypotheses",))
+    steps = []
+    for part in parts:
+        step, failures = _first_step(part, _steps(part))
+        if step is None and through_sharp:
+            step, _ = _first_step(part, _steps_through_sharp(part))
+        if step is None:
+            return Attempt(None, failures)
+        steps.append(step)
+    certificate = {"kind": "rules", "case": case and encode_case(case), "steps": steps}
+    return Attempt({**certificate, "sharp": sharp} if sharp else certificate)
+
+
+def _sharp_certificates(claim: Claim) -> Record:
+    found = {}
+    for term, source, target in rules.sharp_terms(claim):
+        constant = _sharp(source, target, claim.context)
+        require(constant.status == "proved", f"{show(term)} has no proved closed form")
+        found[show(term)] = constant.certificate
+    return found
+
+
+def _sharp(source: MetricRef, target: MetricRef, context: Context) -> Constant:
+    from symtransfer.transfer.closed_forms import sharp_formula  # It calls `prove_bound`.
+
+    return sharp_formula(source, target, rules.all_sizes(context))
+
+
+def _steps_through_sharp(part: Part) -> Iterator[Record]:
+    """A rule's conditions may be easier for the sharp constant than for a larger one."""
+    scope = part.reading.scope
+    try:
+        bound = as_bound(part.statement, part.reading)
+    except (Rejected, TooHard):
+        return
+    named = {show(metric): metric for metric in part.reading.metrics}
+    source, target = named.get(bound.source.name), named.get(bound.target.name)
+    if scope.graded or not source or not target:
+        return
+    constant = _sharp(source, target, scope.claim.context)
+    if constant.formula and constant.status == "proved":
+        through = show(constant.formula)
+        yield from ({"rule": rule, "through": through} for rule in rules.BOUND_RULES["labels"])
+
+
+def _first_step(part: Part, steps: Iterator[Record]) -> tuple[Record | None, tuple[str, ...]]:
+    stopped: dict[str, str] = {}
+    for step in steps:
+        try:
+            rules.check_step(part, step)
+            return step, ()
+        except Rejected as fault:
+            stopped.setdefault(step["rule"], str(fault))
+    by_cause: dict[str, list[str]] = {}
+    for rule, cause in stopped.items():
+        by_cause.setdefault(cause, []).append(rule)
+    if len(by_cause) == 1:
+        return None, tuple(by_cause)
+    return None, tuple(f"{_listed(names)}: {cause}" for cause, names in by_cause.items())
+
+
+def _listed(names: list[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last} rules" if others else f"{last} rule"
+
+
+def _steps(part: Part) -> Iterator[Record]:
+    scope = part.reading.scope
+    model = scope.claim.context.model
+    if not depends_on_order(part.statement):
+        yield {"rule": "sizes"}
+        return
+    first, *others = rules.BOUND_RULES[model]
+    yield {"rule": first}
+    for rule, index in product(rules.PREMISE_RULES[model], range(len(rules.premises(part)))):
+        yield {"rule": rule, "premise": index}
+    yield from ({"rule": rule} for rule in others)
+    for rule, conditions in rules.DIRECT_RULES[model].items():
+        if rule != "sizes" and scope.reason(next(conditions(part)).claim):
+            yield {"rule": rule}
+
+
+def _case_in_scope(claim: Claim, reading: Reading) -> Case | None:
+    for setting in islice(_settings(claim, reading), MAX_SETTINGS):
+        with suppress(InputError, Undecided):
+            if not setting.in_scope() or setting.excluded():
+                continue
+            orders = arrangements(setting.ideal_case().ranking)
+            for case in map(setting.case, islice(orders, MAX_RANKINGS)):
+                if all(map(case.truth, claim.hypotheses)):
+                    return case
+    return None
+
+
+def _settings(claim: Claim, reading: Reading) -> Iterator[Setting]:
+    """Sizes that meet the linear hypotheses, from the shortest list up."""
+    points = candidates(reading.scope.regions()[-1])
+    names = [each.name for each in claim.ranges]
+    found = {(int(p["pos"] + p["neg"]), *(int(p[x]) for x in ("pos", *names))) for p in points}
+    longest = MAX_ITEMS if claim.context.model == "labels" else MAX_GRADED_ITEMS
+    for n, pos, *values in sorted(found):
+        if n <= min(longest, min(found)[0] + MAX_EXTRA_ITEMS):
+            yield Setting(claim, n, pos, dict(zip(names, values, strict=True)))
