@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from itertools import count
 
@@ -55,6 +56,11 @@ Operand = Node | int | Fraction
 @dataclass(frozen=True, slots=True)
 class Num(Node):
     value: Fraction
+
+    def __repr__(self) -> str:
+        """Through Decimal, because an integer of more than 4,300 digits has no `repr`."""
+        top, bottom = map(Decimal, self.value.as_integer_ratio())
+        return f"Num(value=Fraction({top}, {bottom}))"
 
 
 @dataclass(frozen=True, slots=True)

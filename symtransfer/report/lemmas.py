@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from symtransfer.report.derivations.loss_lemmas import LOSS_LEMMAS
 from symtransfer.report.derivations.prose import say, words
+from symtransfer.report.derivations.rate_lemmas import RATE_LEMMAS
 from symtransfer.report.document import Block, Environment, Text
 
 # Each name, with a title and a statement.
@@ -24,6 +25,7 @@ LEMMAS: Mapping[str, tuple[str, Text]] = {
         ),
     ),
     **LOSS_LEMMAS,
+    **RATE_LEMMAS,
 }
 
 

@@ -202,6 +202,7 @@ def test_every_walk_reaches_the_bottom_of_a_tree_at_the_limit(text):
 def test_a_constant_at_the_limit():
     assert parse("9" * 100_000) == Num(Fraction(10**100_000 - 1))
     assert show(parse("7" * 5000)) == "7" * 5000
+    assert "7" * 5000 in repr(parse("n + " + "7" * 5000))
 
 
 def test_any_text_gives_a_tree_or_an_input_error():

@@ -23,7 +23,7 @@ def tex(text, display=True, **notation):
         ),
         ("pos^2", r"(n^{+})^{2}"),
         ("n log^2 n", r"n \log^{2} n"),
-        ("log(n)*k1", r"\log n \cdot k_{1}"),
+        ("log(n)*k1", r"k_{1} \log n"),
         ("delta_max/eps", r"\frac{\Delta_{\max}}{\varepsilon}"),
         ("w(r) if r <= k else 0", r"w(r)\,\mathbf{1}[r \le k]"),
         ("0 < p < 1", "0 < p < 1"),

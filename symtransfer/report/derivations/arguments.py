@@ -180,7 +180,7 @@ ARGUMENTS: Mapping[str, Callable[[Symbols], Argument]] = {
 CONCLUSIONS: Mapping[str, str] = {
     "ideal order": "Every diagram but the empty one holds the corner cell, whose cost is positive. "
     "So the ranking is the ideal one, on which the statement holds.",
-    "worst order": "Each cell therefore takes from the margin between the two sides, which is "
+    "worst order": "Each cell takes from the margin between the two sides, which is "
     "least on the reversed ranking; and there the statement holds.",
 }
 OPENINGS: Mapping[str, str] = {

@@ -116,7 +116,8 @@ class Conditions:
         if role in ("cell", "row", "prefix"):
             template = template if "S" in self.names else _NO_SOURCE
             template = template if "T" in self.names else _NO_TARGET
-            template = _REVERSED if self.rule == "worst order" else template
+            if self.rule == "worst order":
+                template = _REVERSED if "S" in self.names else _ROLES["target-sign"]
         if self.names.get("C") == ONE:
             template = template.replace("C times ", "")
         pieces = re.split(r"\b([TSC])\b", template)

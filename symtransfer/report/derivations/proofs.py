@@ -28,13 +28,14 @@ def proof(facts: Record, claim: Claim) -> list[Block]:
     for at, part in enumerate(parts):
         again = any(_method(part) == _method(earlier) for earlier in parts[:at])
         argument = _part(part, facts["metrics"], claim, again)
-        if len(parts) == 1:
+        if len(parts) == 1 and not part["case"]:
             return run_on([*blocks, *argument])
         case = listed(tidied(text, model) for text in part["case"])
         aim = words("Suppose that {}.", case) if case else ()
         if not case or sum(other["case"] == part["case"] for other in parts) > 1:
             aim = joined([aim, words("We show that {}.", tidied(part["claim"], model))])
-        blocks += run_on([say("{} {}", Styled(f"Part {at + 1}.", "faint"), aim), *argument])
+        heading = Styled(f"Part {at + 1}.", "faint") if parts[1:] else ""
+        blocks += run_on([Paragraph(joined([heading, aim])), *argument])
     return blocks
 
 
@@ -98,7 +99,9 @@ def _costs(facts: Record, claim: Claim) -> list[Block]:
 
 def _part(part: Record, metrics: Sequence[Record], claim: Claim, again: bool) -> list[Block]:
     model, rule = claim.context.model, part["rule"]
-    shown = worth_showing(part, model, (metric["best"]["claim"] for metric in metrics))
+    shown = worth_showing(
+        part, model, (text for m in metrics for text in (m["best"]["claim"], f"0 <= {m['cost']}"))
+    )
     if "source" not in part:
         opening: list[Block] = []
         if rule in OPENINGS and not again:
@@ -108,7 +111,7 @@ def _part(part: Record, metrics: Sequence[Record], claim: Claim, again: bool) ->
             *opening,
             *(Conditions(shown, rule, model, {}).blocks() or [say("The sides agree.")]),
         ]
-    source, target = (_label(part[side], side, claim) for side in ("source", "target"))
+    source, target = (_label(part[side], side, metrics, claim) for side in ("source", "target"))
     constant = tidied(part.get("through") or part["constant"], model)
     names = {"S": source, "T": target, "C": _constant_name(constant, claim)}
     present = {letter: name for letter, name in names.items() if name}
@@ -126,10 +129,14 @@ def _part(part: Record, metrics: Sequence[Record], claim: Claim, again: bool) ->
     return [*blocks, *_chain(part, metrics, symbols, joined([hypothesis, lead]), steps)]
 
 
-def _label(side: Record, role: str, claim: Claim) -> Node | None:
+def _label(side: Record, role: str, metrics: Sequence[Record], claim: Claim) -> Node | None:
+    """A side that is a multiple or a combination of metrics gets a letter of its own."""
     if side["name"] == "0":
         return None
-    return _unused(role[0].upper(), claim) if ", " in side["name"] else parse(side["name"])
+    scaled = any(m["name"] == side["name"] and m["cost"] != side["cost"] for m in metrics)
+    return (
+        _unused(role[0].upper(), claim) if scaled or ", " in side["name"] else parse(side["name"])
+    )
 
 
 def _constant_name(constant: Node, claim: Claim) -> Node:
@@ -167,6 +174,8 @@ def _form(
     ]
     if x.source and constant:
         equations.append(equals(x.constant, constant))
+    if any(", " in part[side]["name"] for side in ("source", "target")):
+        sentences.append("Gather the costs on each side, with their coefficients.")
     if "through" in part:
         sentences.append("It is enough to prove the bound with a smaller constant.")
     if equations:

@@ -1,9 +1,10 @@
 """A checked formula in the form that an author would give it. Its value is never changed."""
 
+from contextlib import suppress
 from functools import lru_cache, reduce
 from operator import mul
 
-from symtransfer.exact.quotient import ONE, ZERO, TooHard, expanded, normal
+from symtransfer.exact.quotient import ONE, ZERO, TooHard, affine, expanded, normal
 from symtransfer.language.parser import parse
 from symtransfer.language.printer import show
 from symtransfer.language.tree import (
@@ -30,17 +31,17 @@ _FIRST_FACTORS = (Name("n"), Name("pos"), Name("neg"))
 @lru_cache(maxsize=4096)
 def tidied(text: str, model: str = "labels", cancel: bool = False) -> Node:
     """With `cancel`, each side of a comparison is put in lowest terms if that is shorter."""
-    node = _cleaned(parse(text.replace(MASS, "sum(eta(j), j, 1, n)")), model)
-    return _cleaned(_cancelled(node), model) if cancel else node
+    node = parse(text.replace(MASS, "sum(eta(j), j, 1, n)"))
+    with suppress(TooHard):
+        node = _cleaned(node, model)
+        node = _cleaned(_cancelled(node), model) if cancel else node
+    return node
 
 
 def _cancelled(node: Node) -> Node:
     if isinstance(node, Compare | Logic):
         return map_children(node, _cancelled)
-    try:
-        return min(node, normal(node), key=lambda form: sum(1 for _ in walk(form)))
-    except TooHard:
-        return node
+    return min(node, normal(node), key=lambda form: sum(1 for _ in walk(form)))
 
 
 def _cleaned(node: Node, model: str) -> Node:
@@ -52,6 +53,8 @@ def _cleaned(node: Node, model: str) -> Node:
             return same
         case Op("+" | "-", same, zero) | Op("+", zero, same) if zero == ZERO:
             return same
+        case Sum(zero) if zero == ZERO:
+            return ZERO
         case Choice(same, Compare("==", left, right), _) if left == right:
             return same
         case Compare("==", Choice(one, test, zero), same) if (one, zero, same) == (ONE, ZERO, ONE):
@@ -72,7 +75,7 @@ def _cleaned(node: Node, model: str) -> Node:
 
 
 def _turned(product: Node) -> Node | None:
-    """Minus the product, if it has a factor w(later) - w(earlier) that can be turned round."""
+    """Minus the product, if it has a factor such as w(n) - w(1) or 1 - n to turn round."""
     factors = _factors(product)
     for at, factor in enumerate(factors):
         match factor:
@@ -80,6 +83,8 @@ def _turned(product: Node) -> Node | None:
                 gap = expanded(substitute(later - earlier, {"n": parse("pos + neg")}))
                 if "-" not in show(gap):
                     return reduce(mul, [*factors[:at], right - left, *factors[at + 1 :]])
+            case Op("-") if (line := affine(factor)) and all(c < 0 for x, c in line.items() if x):
+                return reduce(mul, [*factors[:at], expanded(-factor), *factors[at + 1 :]])
     return None
 
 
