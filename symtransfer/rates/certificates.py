@@ -88,7 +88,7 @@ class _Search:
             "kind": "expansion",
             "modulus": modulus,
             "depth": depth,
-            "witness": witness and {name: str(value) for name, value in witness.items()},
+            "witness": {name: str(value) for name, value in witness.items()} if witness else None,
             "antiderivatives": hints.given_antiderivatives,
             "windows": hints.given_windows,
             "sharp": self.sharp,

@@ -8,7 +8,6 @@ constant, or if its terms do not yet fall in size. The claimed order is never lo
 """
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -107,13 +106,21 @@ def _samples(
         for x in walk(node)
     )
     setting = tuple(meanings.items()), problem.claim.discount
+    bounded, reached = bool(remainder) and not expansion["little"], False
     for exponent in EXPONENTS:
-        with mp.workprec((96 if has_sum else 256) + 14 * exponent), suppress(OutOfReach):
-            size, n = _size(exponent, problem, conditions, values, working)
-            at = tuple({**values, "n": n}.items())
-            f, *sizes = (_value(node, *setting, at, mp.prec) for node in (left, *terms))
-            unit = _value(remainder, *setting, at, mp.prec) if remainder else sizes[-1]
-            sample = _sample(size, n, f, sizes, unit, bool(remainder) and not expansion["little"])
+        try:
+            with mp.workprec((96 if has_sum else 256) + 14 * exponent):
+                if (found := _size(exponent, problem, conditions, values, working)) is None:
+                    continue
+                at = tuple({**values, "n": found[1]}.items())
+                f, *sizes = (_value(node, *setting, at, mp.prec) for node in (left, *terms))
+                unit = _value(remainder, *setting, at, mp.prec) if remainder else sizes[-1]
+                sample = _sample(*found, f, sizes, unit, bounded)
+        except OutOfReach:
+            if reached:
+                return
+        else:
+            reached = True
             yield sample
 
 
@@ -130,7 +137,7 @@ def _value(
 
 def _size(
     exponent: int, problem: Problem, conditions: list[Node], values: Values, working: Record
-) -> tuple[str, int]:
+) -> tuple[str, int] | None:
     """An n of the case, near this power of ten."""
     power, twos = 10**exponent, round(exponent / log10(2))
     written = f"10^{exponent}" if exponent > 1 else "10"
@@ -145,7 +152,7 @@ def _size(
             and all(evaluator.truth(condition, at) for condition in conditions)
         ):
             return size, n
-    raise OutOfReach
+    return None
 
 
 def _sample(

@@ -35,7 +35,7 @@ from symtransfer.language.tree import (
     walk,
 )
 
-MAX_TERMS = 3_000
+MAX_TERMS = 5_200
 MAX_EXACT_BITS = 4_000
 MAX_LENGTH = 10**25
 END_TERMS = 24
@@ -302,7 +302,10 @@ def _long_sum(term: Callable[[Value], Value], low: int, high: int, both_ends: bo
 def _integral(
     term: Callable[[Value], Value], end: int, inward: int, near: Fraction, far: Fraction
 ) -> Estimate:
-    """Gauss-Legendre panels of twelve points. Six points on the last one measure the error."""
+    """Gauss-Legendre panels of twelve points.
+
+    Six points on the outer panels measure the error: twelve give nearly twice as many digits.
+    """
     start, stop = (mp.log(estimate(x).value) for x in (near, far))
     count = int((stop - start) / PANEL_WIDTH) + 1
     half = (stop - start) / (2 * count)
@@ -316,7 +319,8 @@ def _integral(
         return estimate(_total(values))
 
     fine = [panel(k, 3) for k in range(count)]
-    gaps = [magnitude(fine[k].value - panel(k, 2).value) for k in {0, count - 1}]
+    sizes = {k: magnitude(fine[k].value) for k in (0, count - 1) if fine[k].value}
+    gaps = [1.5 * magnitude(fine[k].value - panel(k, 2).value) - 0.5 * x for k, x in sizes.items()]
     return _rounded(mp.fsum(x.value for x in fine), *gaps, *(x.error for x in fine))
 
 

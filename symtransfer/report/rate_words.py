@@ -6,37 +6,11 @@ from symtransfer.language.printer import show
 from symtransfer.language.tree import Compare, Name, Neg, Node, Op, Order, as_node
 from symtransfer.report.wording import decimal
 
-RULES = {
-    "taylor": "Taylor series",
-    "stirling": "Stirling's series",
-    "euler-maclaurin": "Euler-Maclaurin",
-    "stolz-cesaro": "Stolz-Cesàro",
-    "faulhaber": "sums of powers",
-    "geometric-sum": "geometric sum",
-    "telescoping": "telescoping",
-    "summation-by-parts": "summation by parts",
-    "known-series": "a classical series",
-    "riemann-sum": "Riemann sum",
-    "laplace-method": "Laplace's method",
-    "euler-integrals": "Euler's integrals",
-    "dominant-end": "terms at one end",
-    "largest-term": "terms at the ends",
-    "constant-blocks": "blocks of equal floors",
-    "dirichlet-divisor": "Dirichlet's divisor sum",
-    "floor-bounds": "bounds on floors",
-    "residue-classes": "class of n",
-    "fejer-density": "Fejér's theorem",
-    "zeta-bounds": "bounds on zeta",
-}
 _LIMITS = {
     "zero": "tends to 0",
     "infinite": "tends to infinity in size",
     "bounded": "stays between two positive constants in size",
 }
-
-
-def rule_words(rules: list[str]) -> str:
-    return ", ".join(RULES.get(rule, rule) for rule in rules) or "the definition"
 
 
 def ratio_words(case: Record) -> str | None:

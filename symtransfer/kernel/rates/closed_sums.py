@@ -18,6 +18,7 @@ from symtransfer.kernel.rates.forms import (
     ZERO,
     Atom,
     Form,
+    Rational,
     Stuck,
     as_form,
     linear,
@@ -118,14 +119,14 @@ def _of_linear(core: Form, i: Atom, scope: Scope) -> Form | None:
 def partial_fractions(core: Form, i: Atom) -> Form:
     """No term of the result has a whole power of one linear form beside a pole of another."""
     ((monomial, c),) = core.terms.items()
-    lines = {
+    lines: dict[Atom, tuple[Rational, tuple[Form, Form]]] = {
         atom: (e, line)
         for atom, e in monomial
         if (line := linear(atom.args[0] if atom.kind == "base" else atom.form, i))
     }
     for u, (a, (slope, intercept)) in lines.items():
         for v, (b, other) in lines.items():
-            if u is v or not isinstance(b, int) or abs(b) + abs(a) > MAX_DEGREE:
+            if u is v or not isinstance(b, int) or abs(b) + abs(int(a)) > MAX_DEGREE:
                 continue
             if (isinstance(a, int) and a > 0) or (b < 0 and not isinstance(a, int)):
                 continue

@@ -59,7 +59,7 @@ def power(base: Form, exponent: Form | Rational) -> Form:
         scale = as_form(rational_power(unit, int(exponent)))
     else:
         scale = term((Atom("prime", p), k * exponent) for p, k in _primes(unit, base))
-    return multiplied_out(product([scale, *(_raised(f, k * exponent) for f, k in pieces)]))
+    return multiplied_out(product([scale, *(_rationalised(f, k * exponent) for f, k in pieces)]))
 
 
 @lru_cache(maxsize=CACHE)
@@ -121,7 +121,7 @@ def _positive(unit: Fraction, pieces: list[tuple[Form, Rational]]) -> Factors:
 def _irreducible(form: Form) -> tuple[Fraction, list[tuple[Form, Rational]]]:
     """A sum of constants keeps its denominators, since over one it can have millions of terms."""
     denominators = {a for m in form.terms for a, e in m if e < 0 and not a.symbols}
-    if not form or (len(form.terms) > 1 and len(denominators) > 1):
+    if not form or (len(form.terms) > 1 and len(denominators) > 2):
         scale = rational_content(form)
         return scale, [(form * (1 / scale), 1)]
     content, rest = cleared(form)
@@ -161,6 +161,16 @@ def _polynomial_factors(form: Form) -> tuple[Fraction, list[tuple[Form, Rational
 
 def _fraction(value: fmpq) -> Fraction:
     return Fraction(int(value.p), int(value.q))
+
+
+def _rationalised(piece: Form, exponent: Rational) -> Form:
+    """1/(a + b sqrt(d)) is (a - b sqrt(d))/(a^2 - b^2 d), so such numbers have one form each."""
+    conjugate = 2 * piece.constant_term - piece
+    is_surd = len(piece.terms) == 2 and all(atom.kind == "prime" for atom in piece.atoms)
+    norm = (piece * conjugate).rational if is_surd else None
+    if norm and exponent.denominator == 1 and -MAX_FACTORED_DEGREE <= exponent < 0:
+        return power(conjugate * (1 / norm), -exponent)
+    return _raised(piece, exponent)
 
 
 def _raised(piece: Form, exponent: Rational) -> Form:

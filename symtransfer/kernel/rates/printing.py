@@ -37,7 +37,10 @@ def exact_node(form: Form) -> Node:
 
 
 def to_node(form: Form, namer: Namer) -> Node:
-    ordered = sorted(form.ordered, key=lambda t: (t[1] < 0, -sum(e for _, e in t[0] if e > 0)))
+    """The terms fall in degree, except that one with a plus sign comes first."""
+    ordered = sorted(form.ordered, key=lambda t: -sum(e for _, e in t[0] if e > 0))
+    if first := next((k for k, (_, c) in enumerate(ordered) if c > 0), 0):
+        ordered.insert(0, ordered.pop(first))
     return joined((c < 0, _term(monomial, abs(c), namer)) for monomial, c in ordered)
 
 
@@ -98,6 +101,7 @@ def _exponentials(logarithm: Form, namer: Namer) -> Powers:
     """exp(n log 27 - n log 4) is written (27/4)^n, and exp(p log n) is n^p."""
     exponents: dict[Node, Form] = {}
     numbers: dict[Form, list[tuple[Fraction, Rational]]] = {}
+    base: Node
     for monomial, c in logarithm.ordered:
         logs = [a for a, e in monomial if e == 1 and a.kind in ("log", "logfact")]
         atom = max(logs, key=lambda a: (bool(a.symbols), -len(a.key)), default=None)

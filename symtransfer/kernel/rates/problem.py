@@ -50,7 +50,7 @@ class Problem:
 
     @property
     def meanings(self) -> dict[Node, Node]:
-        sizes = {} if self.pos is None else {_POS: self.pos, _NEG: _N - _POS}
+        sizes: dict[Node, Node] = {} if self.pos is None else {_POS: self.pos, _NEG: _N - _POS}
         idcg = Sum(call("w", Name("r")), "r", as_node(1), _POS)
         return {**sizes, Name("idcg"): idcg, Name("delta"): as_node(Fraction(1, 2))}
 
@@ -108,10 +108,10 @@ def _regime(name: str, size: Node) -> Node:
         return size if name == "pos" else _N - size
     gap = substitute(Name(name) - size, {"neg": _N - _POS})
     try:
-        line = quotient.affine(gap)
+        line = dict(quotient.affine(gap) or {})
     except quotient.TooHard:
-        line = None
-    if line is None or not (slope := line.pop("pos", 0)):
+        line = {}
+    if not (slope := line.pop("pos", 0)):
         raise InputError(f"the regime {name} = {show(size)} is not linear; give {name} in n alone")
     return quotient.normal(quotient.affine_node({key: -c / slope for key, c in line.items()}))
 

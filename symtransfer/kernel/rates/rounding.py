@@ -78,7 +78,7 @@ def _is_whole_term(part: Form) -> bool:
 def _exact_fraction(form: Form, scope: Scope) -> Form | None:
     """Splits off a rational polynomial in n, and places what is left between two integers."""
     if form.has("index"):
-        return None
+        return _placed(form, (0, -1))
     rest, value, period = form, Fraction(0), 1
     for _ in range(MAX_POLYNOMIAL_TERMS + len(form.terms)):
         if not expansion.limit(rest).infinite:
@@ -96,9 +96,15 @@ def _exact_fraction(form: Form, scope: Scope) -> Form | None:
     if scope.modulus % period:
         scope.notes.modulus = lcm(scope.notes.modulus, period)
         return None
-    for whole in map(rational_floor, reversed(bounds)):
-        fraction = rest + value - whole
-        if signs.nonnegative(fraction) and signs.signs(1 - fraction) == signs.POSITIVE:
-            scope.use(*(["residue-classes"] if period > 1 else []))
-            return fraction
+    top = rational_floor(bounds[1])
+    fraction = _placed(rest + value, (top, top - 1))
+    scope.use(*(["residue-classes"] if fraction is not None and period > 1 else []))
+    return fraction
+
+
+def _placed(form: Form, floors: tuple[int, ...]) -> Form | None:
+    """The fractional part, if the floor is one of these."""
+    for whole in floors:
+        if signs.signs(whole + 1 - form) == signs.POSITIVE and signs.nonnegative(form - whole):
+            return form - whole
     return None

@@ -95,7 +95,8 @@ def _least(orders: Iterable[Exponent | None]) -> Exponent | None:
 
 def _collected(terms: list[tuple[Exponent, Form]], order: Exponent | None, depth: int) -> Series:
     groups: list[tuple[Exponent, list[Form]]] = []
-    for power, coefficient in sorted(terms, key=cmp_to_key(lambda a, b: compare(a[0], b[0]))):
+    rising = cmp_to_key(compare)
+    for power, coefficient in sorted(terms, key=lambda pair: rising(pair[0])):
         if groups and compare(power, groups[-1][0]) == 0:
             groups[-1][1].append(coefficient)
         elif order is None or compare(power, order) < 0:

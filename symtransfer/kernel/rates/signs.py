@@ -72,7 +72,10 @@ def is_zero(form: Form) -> bool:
     with suppress(Stuck):
         if any(atom.kind == "base" for atom in form.atoms) and not cleared(form)[1]:
             return True
-    return not form.symbols and (_logarithms_cancel(form) or _exact_signs(form) == NIL)
+    if not form.symbols:
+        return _logarithms_cancel(form) or _exact_signs(form) == NIL
+    numbers = (atom.args[0] for atom in form.atoms if atom.kind == "log" and not atom.symbols)
+    return any(number.rational is None for number in numbers) and not pruned(form)
 
 
 def pruned(form: Form) -> Form:

@@ -9,6 +9,7 @@ function, as in Dirichlet's divisor problem. Any other fractional part is only k
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from symtransfer.kernel.rates import (
     calculus,
@@ -78,18 +79,12 @@ def by_blocks(f: Form, i: Atom, scope: Scope) -> Form:
 def _inverse(g: Form, i: Atom) -> Callable[[Form], Form]:
     """Of a root or a logarithm of the index plus a whole number."""
 
-    def shift(form: Form) -> Fraction | None:
-        line = linear(multiplied_out(form), i)
-        value = line[1].rational if line and line[0].rational == 1 else None
-        return value if value is not None and value.denominator == 1 else None
-
-    if len(g.terms) == 1 and signs.nonnegative(g):
-        for q in ROOTS:
-            if (c := shift(functions.power(g, q))) is not None:
-                return lambda k: functions.power(k, q) - c
-        for base in map(as_form, BASES):
-            if (c := shift(functions.power(base, g))) is not None:
-                return lambda k: functions.power(base, k) - c
+    roots = [partial(functions.power, exponent=q) for q in ROOTS]
+    logarithms = [partial(functions.power, as_form(base)) for base in BASES]
+    for undo in roots + logarithms if len(g.terms) == 1 and signs.nonnegative(g) else ():
+        shift = (multiplied_out(undo(g)) - i.form).rational
+        if shift is not None and shift.denominator == 1:
+            return partial(lambda undo, shift, k: undo(k) - shift, undo, shift)
     raise Stuck("this is neither a root nor a logarithm of the index", g)
 
 

@@ -137,7 +137,7 @@ def _is_rule(node: Node) -> bool:
 
 
 def _parts(node: Node, scope: Scope, top: bool) -> Iterator[Node]:
-    """A chain of sums and differences counts once, and products not at all."""
+    """A chain of sums and differences counts once, with its plain terms. Products do not count."""
     additive = isinstance(node, Neg) or (isinstance(node, Op) and node.op in "+-")
     if isinstance(node, Call) and node.function == "sharp":
         yield from _parts(scope.meanings[node], scope, True)
@@ -145,9 +145,6 @@ def _parts(node: Node, scope: Scope, top: bool) -> Iterator[Node]:
     if not isinstance(node, Sum):
         for child in children(node):
             yield from _parts(child, scope, not additive)
-    if (
-        isinstance(node, Sum | Call)
-        or node == Name("idcg")
-        or (isinstance(node, Op) and (node.op == "^" or (additive and top)))
-    ):
+    function = isinstance(node, Call) or (isinstance(node, Op) and (node.op == "^" or additive))
+    if isinstance(node, Sum) or node == Name("idcg") or _is_rule(node) or (function and top):
         yield node

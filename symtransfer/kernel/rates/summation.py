@@ -150,7 +150,7 @@ def _partial(form: Form, i: Atom, scope: Scope) -> Form:
         if line and line[0].rational == 1 and line[1].rational and is_whole(line[1]):
             j = index(i.args[0], low + line[1], high + line[1])
             form, i = calculus.substitute(form, i, j.form - line[1]), j
-    return telescoping.between(form, i, *i.args[1:3], scope.depth)
+    return telescoping.between(form, i, i.args[1], i.args[2], scope.depth)
 
 
 def _by_parts(core: Form, i: Atom, scope: Scope) -> Form | None:

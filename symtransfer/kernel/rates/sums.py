@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 
 from symtransfer.kernel.rates import functions, rounding, signs, summation
 from symtransfer.kernel.rates.forms import (
@@ -109,8 +110,8 @@ def _mends(part: Range, i: Atom, failure: Stuck, scope: Scope) -> Iterator[Calla
     a_sign = isinstance(failure, signs.UnknownSign)
     if a_sign and (root := _root(failure.form, i)) is not None:
         yield lambda: _cut(part, rounding.floor(root, scope), scope)
-    for peel in PEELS + LONG_PEELS * a_sign:
-        yield lambda peel=peel: _peeled(part, *peel, scope)  # type: ignore[misc]
+    for first, last in PEELS + LONG_PEELS * a_sign:
+        yield partial(_peeled, part, first, last, scope)
 
 
 def _root(form: Form, i: Atom) -> Form | None:

@@ -66,7 +66,7 @@ def check_rate(text: str, context: Context, certificate: Record) -> Finding:
         {"constant": show(node), "formula": show(formula), "proved": is_proved}
         for node, (formula, is_proved) in sharp.items()
     ]
-    facts["if_conjecture_holds"] = None if proved else holds
+    facts["if_conjecture_holds"] = None if proved or facts["relation"] is None else holds
     if not proved:
         holds, facts["tight"] = None, None
     used = (x for o in (*found.general, *found.instances) for x in o.case.scope.notes.lemmas)

@@ -7,6 +7,8 @@ from symtransfer.language.errors import InputError
 from symtransfer.language.parser import parse
 from symtransfer.language.tree import Compare, Name, Node, Order, as_node, call
 from symtransfer.report import rate_words as words
+from symtransfer.report.derivations.prose import listed, run_on
+from symtransfer.report.derivations.rate_lemmas import RATE_LEMMAS
 from symtransfer.report.document import (
     Block,
     Chain,
@@ -31,8 +33,7 @@ def derivation(record: Record) -> list[Block]:
     if record["verdict"] == "undecided":
         blocks += argument
     else:
-        title = "" if record["verdict"] == "proved" else "that the claim is false"
-        blocks.append(Environment("Proof", argument, f"Proof {title}" if title else ""))
+        blocks.append(Environment("Proof", run_on(argument)))
     blocks += _numerics(record)
     with suppress(InputError):
         blocks.append(figure(record))
@@ -65,7 +66,9 @@ def _statement(record: Record) -> list[Block]:
         reason = f"This was not decided: {record['reason']}.{would[record['if_conjecture_holds']]}"
         return [*blocks, Paragraph(reason)]
     where = _place(record["counterexample"])
-    if found := found or words.true_order(left, record["counterexample"]):
+    if record["leading"]:
+        where = ()
+    if found := found if record["leading"] else words.true_order(left, record["counterexample"]):
         opening_words = ("The claim is false. For ", *where, ",") if where else None
         blocks += [Paragraph(opening_words or "The claim is false. In fact"), Display(found, ".")]
     return blocks
@@ -127,12 +130,15 @@ def _expansions(record: Record) -> list[Block]:
         blocks.append(Paragraph(("Take ", *_place(record["working"]), ".")))
     sides = record["working"]["sides"]
     steps = {step["formula"]: step for side in sides for step in side["steps"]}
+    previous = None
     for step in steps.values():
-        blocks += _equation(f"By {words.rule_words(step['rules'])},", step["formula"], step)
+        opening = "Likewise" if step["rules"] == previous else _by(step["rules"])
+        blocks += _equation(opening, step["formula"], step)
+        previous = step["rules"]
     for k, side in enumerate(sides):
         own = side["expansion"]
         if own and (k == 0 or own["remainder"]):
-            by_rule = f"By {words.rule_words(side['rules'] or ['taylor'])},"
+            by_rule = _by(side["rules"] or ["taylor"])
             blocks += _equation(
                 "Together these give" if side["steps"] else by_rule, side["formula"], own
             )
@@ -144,7 +150,12 @@ def _expansions(record: Record) -> list[Block]:
     return blocks
 
 
-def _equation(opening: str, formula: str, expansion: Record) -> list[Block]:
+def _by(rules: list[str]) -> Text:
+    titles = [RATE_LEMMAS[rule][0] for rule in rules] or ["the definitions"]
+    return "By ", *listed(titles), ","
+
+
+def _equation(opening: Text, formula: str, expansion: Record) -> list[Block]:
     right: Node | None = words.partial_sum(expansion)
     if expansion["remainder"]:
         rest = call("o" if expansion["little"] else "O", parse(expansion["remainder"]))

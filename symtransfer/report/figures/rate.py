@@ -5,11 +5,13 @@ from symtransfer.language.errors import InputError
 from symtransfer.report.document import Figure, Plot, Series
 from symtransfer.report.rate_words import term_count
 
-MAX_RATIO_DRAWN = 20
+MAX_RATIO_DRAWN = 5
+MAX_DIGITS_DRAWN = 30
 
 
 def figure(record: Record) -> Figure:
     rows = record["numerics"]["rows"] if record["numerics"] else []
+    rows = [row for row in rows if row["log10_n"] <= MAX_DIGITS_DRAWN]
     terms = term_count(record) if rows else 0
     labels = {"ratio": "to the leading term" if terms else "to the bound"}
     labels |= {"refined": f"to {terms} terms"}
@@ -23,5 +25,5 @@ def figure(record: Record) -> Figure:
         raise InputError("there is nothing to plot: too few ratios to a leading term were reached")
     if terms:
         series.append(Series("limit", [rows[0]["log10_n"], rows[-1]["log10_n"]], [1, 1], "dashed"))
-    plot = Plot("How the rate sets in", "digits of n (log10 n)", "ratio", series, log_x=True)
-    return Figure([plot], "The formula, evaluated directly, over the first terms of its expansion.")
+    plot = Plot("How the rate sets in", "log10 n", "ratio", series)
+    return Figure([plot], "The left side, evaluated directly, divided by its expansion.")

@@ -101,7 +101,7 @@ def _steps(record: Record) -> list[Text]:
     sides = record["working"]["sides"] if record["working"] else []
     for name, side in zip(("left side", "right side"), sides, strict=False):
         for step in side["steps"]:
-            reason = Styled(f" [{words.rule_words(step['rules'])}]", "faint")
+            reason = Styled(f" [{', '.join(step['rules']) or 'exact'}]", "faint")
             lines[step["formula"]] = f"{step['formula']} = {words.expansion_text(step)}", reason
         if (own := side["expansion"]) and (name == "left side" or own["remainder"]):
             label = name if record["relation"] else "the formula"
