@@ -27,7 +27,7 @@ from symtransfer.search.scan import CLOSE, Shard, Spot, Tally
 from symtransfer.search.shards import Forecast, forecast, shards
 from symtransfer.search.workers import ShardLost, Workers
 
-# A budget reaches at least the first and at most the second.
+# Any budget reaches the first, unless that takes seconds, and none goes past the second.
 LEAST_N, MOST_N = 4, 1000
 # A size is abandoned if ties make it cost this many budgets.
 MOST_OVERRUN = 3
@@ -150,7 +150,7 @@ class _Search:
         return Sweep()
 
     def _affords(self, n: int, ahead: Forecast) -> bool:
-        if n <= LEAST_N and ahead.work < 10 * SECOND:
+        if n <= LEAST_N and self.spent + ahead.work < max(2 * SECOND, 6 * self.allowance):
             return True
         return self.spent + ahead.work * self.overrun <= self.allowance
 

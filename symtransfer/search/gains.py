@@ -36,6 +36,8 @@ class Gain:
     cells: Ball
     exact: Callable[[int, int], Number]
     uses_i: bool = False
+    # How many values floats could not give.
+    exact_values: int = 0
 
     @cached_property
     def never_rises(self) -> bool:
@@ -165,6 +167,6 @@ def _tabulate(gain: Node, setting: Setting) -> Gain | None:
         mid[row, column], rad[row, column], den[row, column] = ball.mid, ball.rad, ball.den
     values = balls.snapped(balls.around(mid, rad, den))
     cells = balls.subtract(values.moved(lambda x: x[:, 1:]), values.moved(lambda x: x[:, :-1]))
-    return (
-        Gain(balls.one_denominator(cells), exact, uses_i) if np.isfinite(cells.rad).all() else None
-    )
+    if not np.isfinite(cells.rad).all():
+        return None
+    return Gain(balls.one_denominator(cells), exact, uses_i, value.cache_info().currsize)

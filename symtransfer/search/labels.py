@@ -175,7 +175,8 @@ class Labels(Space):
 
     def _atom(self, gain: Node) -> gains.Gain | None:
         if gain not in self._gains:
-            self._gains[gain] = gains.tabulate(gain, self.setting)
+            self._gains[gain] = table = gains.tabulate(gain, self.setting)
+            self.steps += (10 + self.setting.n) * table.exact_values if table else 0
             self.steps += 50 + self.pos * self.neg // 20
         return self._gains[gain]
 

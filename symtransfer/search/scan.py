@@ -117,8 +117,10 @@ def scan(claim: Claim, grid: Sequence[Fraction], shard: Shard, allowance: float 
 
 @cache
 def _keep_freed_memory() -> None:
-    """glibc returns each block's arrays to the system, and faulting them in again costs ten times
-    the arithmetic. It stops once it has freed one larger array (mallopt(3), M_MMAP_THRESHOLD).
+    """Stop glibc from returning each block's arrays to the system.
+
+    Faulting them in again costs several times the arithmetic. It keeps them once it has freed one
+    larger array: see M_MMAP_THRESHOLD in mallopt(3).
     """
     np.empty(30 * 2**20, np.uint8)
 
@@ -269,9 +271,9 @@ class _Scan:
         if not program.hypotheses:
             return self._holds(sheet, ties)
         excluded = some([sheet.surely(hypothesis, False) for hypothesis in program.hypotheses])
-        return (
-            excluded if excluded.all() else excluded | (self._holds(sheet, ties) & self._met(sheet))
-        )
+        if excluded.all():
+            return YES
+        return excluded | (self._holds(sheet, ties) & self._met(sheet))
 
     def _holds(self, sheet: Sheet, ties: bool) -> Array:
         program = self.program

@@ -266,3 +266,17 @@ def test_but_not_if_it_fails_early_or_is_narrow_or_has_a_time_limit():
     assert search("AP < 2", max_n=110, where=("pos == 1",)).checked_up_to == 110
     with time_limit(0.3):
         assert "time limit" in search("AP < 2", pos=50, neg=50).stopped
+
+
+def test_items_with_too_many_orders_for_one_piece():
+    grid, context = (Fraction(1, 5), Fraction(9, 10)), Context("graded", pos=10, neg=11)
+    found = sweep(read("regret(DCG) <= 99*regret(AUC)", context), Effort(grid=grid, jobs=1))
+    assert (found.witness, found.evaluated) == (None, comb(21, 10))
+    witness = sweep(read("regret(AUC) < 7/10", context), Effort(grid=grid, jobs=1)).witness
+    assert witness.ranking == (grid[0],) * 11 + (grid[1],) * 10
+
+
+def test_a_grid_finer_than_floats():
+    grid = (Fraction(0), Fraction(1, 10**30), Fraction(1))
+    claim = read("regret(AUC) == 0 or regret(AUC) > 1e-20", Context("graded"))
+    assert sweep(claim, Effort(max_n=3, grid=grid)).witness.ranking == (grid[2], grid[0], grid[1])
