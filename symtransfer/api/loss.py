@@ -21,7 +21,9 @@ class LossResult(Result):
     """
 
     __slots__ = ()
-    formulas = frozenset({"formula", "realizable_formula", "bound", "minimiser", "psi"})
+    formulas = frozenset(
+        {"formula", "realizable_formula", "bound", "minimiser", "psi", "mass", "eta", "scores"}
+    )
 
 
 def loss(

@@ -5,7 +5,7 @@ edge may then take any slope that the loss has near its difference. Augmenting p
 arithmetic, move the slopes within those intervals until the flows cancel at every node.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 
 import numpy as np
@@ -25,6 +25,7 @@ DENOMINATORS = (100, 100_000)
 RADII = tuple(Fraction(1, 10**digits) for digits in (13, 9, 6, 4, 2))
 GRAIN = 10**24
 MAX_PATHS = 200
+SWEEPS = 12
 
 
 def certify_optima(case: Case, profile: Profile, quantities: Iterable[Node]) -> Record:
@@ -88,7 +89,22 @@ def _minimise(problem: Problem, loss: FloatLoss) -> Array:
 
     start = np.zeros(problem.nodes - 1)
     with np.errstate(all="ignore"):
-        return np.append(0.0, minimize(cost, start, jac=gradient, method="BFGS", tol=1e-13).x)
+        point = minimize(cost, start, jac=gradient, method="BFGS", tol=1e-13).x
+    if not loss.profile.differentiable.holds:
+        point = _past_kinks(point, gradient, loss)
+    return np.append(0.0, point)
+
+
+def _past_kinks(point: Array, gradient: Callable[[Array], Array], loss: FloatLoss) -> Array:
+    """BFGS stalls at a kink, so each score is then moved alone. Moving all moves node 0."""
+
+    def along(direction: Array) -> Array:
+        return direction * loss.minimiser(lambda s: direction @ gradient(point + s * direction), ())
+
+    for direction in [*np.eye(len(point)), np.ones(len(point))] * SWEEPS:
+        tick()
+        point = point + along(direction)
+    return point
 
 
 def _linear_programme(matrix: Array, weights: Array, offsets: Array, loss: FloatLoss) -> Array:

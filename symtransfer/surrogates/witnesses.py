@@ -8,6 +8,7 @@ for many distributions at once. Exact multipliers then certify the first that pa
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
@@ -18,9 +19,11 @@ from symtransfer.exact.evaluate import evaluate
 from symtransfer.kernel.finding import Record, Rejected
 from symtransfer.kernel.losses.bases import PAIRWISE
 from symtransfer.kernel.losses.cases import Case
-from symtransfer.kernel.losses.consistency import consistency
+from symtransfer.kernel.losses.consistency import consistency, in_units
 from symtransfer.kernel.losses.properties import Profile
 from symtransfer.kernel.losses.transform import mirrored_breakpoints
+from symtransfer.language.printer import show
+from symtransfer.language.tree import Node, as_node
 from symtransfer.surrogates.batches import Batch
 from symtransfer.surrogates.floats import float_loss
 from symtransfer.surrogates.minimisers import certify_optima, multipliers
@@ -33,17 +36,27 @@ ZERO, ONE = Fraction(0), Fraction(1)
 def find_witness(profile: Profile, realizable: bool) -> Record | None:
     if profile.loss.family.parameters or consistency(profile, realizable).fact.holds:
         return None
-    for case in _candidates(profile, realizable):
-        witness: Record = case.to_json()
-        if profile.convex.holds:
+    corners = mirrored_breakpoints(profile.loss)
+    irrational = [k for k in corners if not isinstance(evaluate(k, {}), Fraction)]
+    for unit in (as_node(1), *irrational):
+        with suppress(Rejected):
+            if witness := next(_witnesses(profile, realizable, unit), None):
+                return witness
+    return None
+
+
+def _witnesses(profile: Profile, realizable: bool, unit: Node) -> Iterator[Record]:
+    scaled = in_units(profile, unit)
+    for case in _candidates(scaled, realizable):
+        witness: Record = {**case.to_json(), "unit": show(unit)}
+        if scaled.convex.holds:
             problem = case.problem("pairwise")
-            witness["optima"] = {"pairwise": multipliers(problem, profile, [*case.scores], ZERO)}
+            witness["optima"] = {"pairwise": multipliers(problem, scaled, [*case.scores], ZERO)}
         try:
             consistency(profile, realizable, witness)
         except Rejected:
             continue
-        return witness
-    return None
+        yield witness
 
 
 def _candidates(profile: Profile, realizable: bool) -> Iterator[Case]:

@@ -41,6 +41,7 @@ MARKS = {True: "y", False: "n", None: "?"}
         ("-4*t if t < -1 else max(0, 1 - t)^2", {}, "yyyyyy", 1),
         ("max(0, 1 - t) + 5", {}, "ynyyyn", 1),
         ("max(0, 1 - t)^q", {"where": "q >= 1"}, "ynyyyn", 1),
+        ("max(0, sqrt(2) - t)", {}, "ynyyyn", 0.5**0.5),
         ("max(0, -t)", {}, "ynyynn", float("inf")),
         ("(1 + t)^2", {}, "yynynn", None),
         ("exp(t)", {}, "yynynn", None),
@@ -72,11 +73,19 @@ def test_a_sympy_expression_is_a_loss():
 
 
 @pytest.mark.parametrize(
-    "loss", ["hinge", "absolute", "max(0, 2 - t)/3", "exp(-t) + max(0, 1 - t)", "max(0, -t)"]
+    "loss",
+    [
+        "hinge",
+        "absolute",
+        "max(0, 2 - t)/3",
+        "exp(-t) + max(0, 1 - t)",
+        "max(0, -t)",
+        "max(exp(-t), 1/2)",
+    ],
 )
 def test_a_witness_is_optimal_and_misordered(loss):
     witness = symtransfer.loss(loss).witness
-    situation = Situation(loss, witness.mass, witness.eta, witness.scores)
+    situation = Situation(loss, *(map(float, witness[key]) for key in ("mass", "eta", "scores")))
     assert situation.value("regret(pairwise)") < 1e-12
     assert situation.value("ideal(pairwise)") == pytest.approx(witness.risk.low, abs=1e-7)
     assert situation.value("regret(rank)") == pytest.approx(witness.rank_regret.low)

@@ -26,6 +26,7 @@ LOSSES = {
     "max(0, 1 - t)^3": lambda t: np.maximum(0, 1 - t) ** 3,
     "1 - t if t < 0 else exp(-t)": lambda t: np.where(t < 0, 1 - t, np.exp(-np.abs(t))),
     "exp(-t) + max(0, 1 - t)": lambda t: np.exp(-t) + np.maximum(0, 1 - t),
+    "max(exp(-t), 1/2)": lambda t: np.maximum(np.exp(-t), 1 / 2),
     "max(0, -t)": lambda t: np.maximum(0, -t),
 }
 STEPS = {

@@ -202,6 +202,7 @@ def _arguments(
     links = (link for chain in chains for link in chain["links"])
     names = [term["lemma"] for link in links for term in link["mean"]]
     names += ["moments"] * any(chain["moments"] for chain in chains)
+    names += ["margin"] * ("pair-margin" in names)
     compares_infima = {EH, ideal("pairwise")} & set(statement.quantities)
     if analysis.profile.link is not None and (compares_infima or "pair-margin" in names):
         names.append("link")

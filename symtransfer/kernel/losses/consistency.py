@@ -12,11 +12,13 @@ from symtransfer.exact.real import sign
 from symtransfer.kernel.finding import Record, require
 from symtransfer.kernel.losses.bases import PAIRWISE, RANK
 from symtransfer.kernel.losses.cases import Case, measure
-from symtransfer.kernel.losses.fields import optional
-from symtransfer.kernel.losses.model import risk
+from symtransfer.kernel.losses.fields import formula, optional
+from symtransfer.kernel.losses.model import Family, T, risk
 from symtransfer.kernel.losses.optimum import Interval
-from symtransfer.kernel.losses.properties import Fact, Profile
+from symtransfer.kernel.losses.pieces import at, split
+from symtransfer.kernel.losses.properties import Fact, Profile, tidy
 from symtransfer.language.printer import show
+from symtransfer.language.tree import Node, as_node
 
 MAX_FORMULA_CHARACTERS = 60
 MAX_FORMULA_POINTS = 4
@@ -45,6 +47,16 @@ def consistency(profile: Profile, realizable: bool, witness: object = None) -> C
     return Consistency(Fact())
 
 
+def in_units(profile: Profile, unit: Node) -> Profile:
+    """The loss of scores that are multiples of a unit, so that an irrational kink lies at 1."""
+    loss = profile.loss
+    if unit == as_node(1):
+        return profile
+    require(loss.shows(unit, ">", 0), "the unit of the scores is not positive")
+    edges = tuple(tidy(edge / unit) for edge in loss.breakpoints)
+    return Profile(split(Family(at(loss.family.formula, unit * T)), edges))
+
+
 def describe(span: Interval, case: Case) -> Record:
     """A measured quantity: its bounds in decimals, and a formula if it is known and short."""
     low, high = span
@@ -59,14 +71,15 @@ def describe(span: Interval, case: Case) -> Record:
 
 def _checked_witness(profile: Profile, realizable: bool, certificate: object) -> Record:
     require(not profile.loss.family.parameters, "a witness needs a value for each parameter")
-    case = Case.from_json(certificate)
+    case, unit = Case.from_json(certificate), formula(optional(certificate, "unit"))
     require(case.is_realizable or not realizable, "the witness is not realizable")
     wanted = (RANK, PAIRWISE, risk("pairwise"))
-    measured = measure(case, profile, wanted, optional(certificate, "optima"))
+    measured = measure(case, in_units(profile, unit), wanted, optional(certificate, "optima"))
     require(sign(measured[PAIRWISE][1]) == 0, "the witness's scorer is not shown to be a minimiser")
     require(sign(measured[RANK][0]) > 0, "the witness's scorer has no rank regret")
     return {
         **case.to_json(),
+        "scores": [show(tidy(score * unit)) for score in case.scores],
         "risk": describe(measured[risk("pairwise")], case),
         "rank_regret": describe(measured[RANK], case),
     }

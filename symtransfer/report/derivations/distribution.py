@@ -18,7 +18,7 @@ def derivation(record: Record) -> list[Block]:
     blocks = [Environment(kind, _statement(record)), *_argument(record), *_nearest(record)]
     if "id" not in record:
         blocks = headed("Setting", regrets.setting()) + headed("Result", blocks)
-    return regrets.typeset(blocks)
+    return regrets.with_stars(blocks)
 
 
 def _statement(record: Record) -> list[Block]:

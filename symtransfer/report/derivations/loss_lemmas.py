@@ -6,7 +6,7 @@ from symtransfer.report.derivations.prose import Words
 from symtransfer.report.document import Math
 
 
-def _text(statement: str) -> Words:
+def typeset(statement: str) -> Words:
     """The package's own sentence, with TeX between dollar signs."""
     return tuple(Math(x) if k % 2 else x for k, x in enumerate(statement.split("$")) if x)
 
@@ -103,5 +103,5 @@ _STATEMENTS = {
 
 # Each name in `relies_on`, with a title and a statement.
 LOSS_LEMMAS: Mapping[str, tuple[str, Words]] = {
-    name: (title, _text(statement)) for name, (title, statement) in _STATEMENTS.items()
+    name: (title, typeset(statement)) for name, (title, statement) in _STATEMENTS.items()
 }

@@ -52,7 +52,7 @@ def setting() -> list[Block]:
     ]
 
 
-def typeset(blocks: list[Block]) -> list[Block]:
+def with_stars(blocks: list[Block]) -> list[Block]:
     """The least value of a risk is written as the risk with a star."""
 
     def starred(node: Node) -> Node:
@@ -119,11 +119,11 @@ def points(case: Record) -> Words:
     size = len(case["mass"])
 
     def row(key: str, symbol: str) -> Math:
-        items = (
-            case[key] if size <= MAX_POINTS_LISTED else [*case[key][:2], r"\dots", case[key][-1]]
-        )
-        inner = r",\allowbreak ".join(items)
-        return Math(f"{symbol} = " + (inner if size == 1 else f"({inner})"))
+        items: list[str | Node] = [parse(text) for text in case[key]]
+        if size > MAX_POINTS_LISTED:
+            items[2:-1] = [r"\dots"]
+        parts = [part for item in items for part in (r",\allowbreak ", item)][1:]
+        return Math(f"{symbol} = ", *(parts if size == 1 else ("(", *parts, ")")))
 
     even = len(set(case["mass"])) == 1
     masses = "equal mass" if even else words("masses {}", row("mass", "m"))

@@ -116,6 +116,8 @@ def test_a_conditional_proof_needs_a_case_that_meets_the_conditions():
         (("witness", "scores"), ["0", "0", "0"]),
         (("witness", "scores"), ["0", "1", "2"]),
         (("witness", "eta", 0), "1/10"),
+        (("witness", "unit"), "-1"),
+        (("witness", "unit"), "sqrt(2)"),
         (("witness", "mass", 0), "1/2"),
         (("witness", "optima"), None),
         (("witness", "optima", "pairwise", "slopes", 2), "-2"),
