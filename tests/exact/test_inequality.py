@@ -41,6 +41,7 @@ def region(where="", discount=LOG):
         ("(1/x if x != 0 else 0)*x <= 1", ""),
         ("x == 0 or 1/x^2 > 0", ""),
         ("floor(x) > x - 1", ""),
+        ("x^2 >= 1", "(x >= 1) if a > 0 else (x <= -1)"),
         ("a <= b", "a/(a + b) <= 1/2 and a >= 1 and b >= 1"),
         ("2*x*y >= 2", "x*y >= 1"),
         ("log(8) == 3*log(2) and pi > e", ""),
@@ -92,6 +93,8 @@ def unguided(monkeypatch):
         ("w(a) > 0", "a >= 0"),
         ("w(a) > w(b)", "1 <= a <= b"),
         ("z >= z", ""),
+        ("x >= 1", "(x >= 1) if a > 0 else (x <= -1)"),
+        ("not ((x >= 1) if a > 0 else (x <= -1))", "x >= 1"),
     ],
 )
 def test_what_is_false_or_undefined_somewhere_is_not_proved(condition, where, unguided):

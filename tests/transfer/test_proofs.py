@@ -100,6 +100,8 @@ def test_a_users_convex_gain_gets_the_same_bounds(gain):
         ("regret(NDCG) == 0", {"where": ("regret(AUC) == 0",)}),
         ("regret(AUC) == 0", {**GRADED, "where": ("regret(NDCG) == 0",)}),
         ("regret(AP@k1) == 0", {**DEPTHS, "where": ("regret(AP@k2) == 0",)}),
+        ("(AUC <= 1) if pos > 2 else (AP > 0)", {}),
+        ("regret(AP) <= n/(pos^2*(w(pos) - w(pos + 1)))*regret(NDCG)", {}),
         ("regret(Acc) > 0 or RR == 1", {}),
         ("0 <= AUC <= 1 and AP > 0 and RR >= 1/n", {}),
         ("w(i) - w(i + 1) <= w(1) - w(2)", {"let": (("i", "1..n"),)}),

@@ -1,1 +1,1 @@
-"""The workings of `exact.inequality`, which is the only module that should import them."""
+"""The steps by which `exact.inequality` proves a sign."""

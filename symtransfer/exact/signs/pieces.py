@@ -109,9 +109,9 @@ def without_not(condition: Node, negate: bool = False) -> Node:
         case Compare(op, left, right):
             return Compare(OPPOSITE[op], left, right) if negate else condition
         case Choice(then, test, otherwise):
-            taken = Logic("and", (test, Logic("not", (then,)) if negate else then))
-            other = Logic("not", (otherwise,)) if negate else otherwise
-            return without_not(Logic("or", (taken, Logic("and", (Logic("not", (test,)), other)))))
+            taken = Logic("or", (without_not(test, True), without_not(then, negate)))
+            other = Logic("or", (without_not(test), without_not(otherwise, negate)))
+            return Logic("and", (taken, other))
     return Logic("not", (condition,)) if negate else condition
 
 
