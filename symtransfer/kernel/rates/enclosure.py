@@ -82,9 +82,9 @@ def _side(form: Form) -> int:
 def _whole_box(form: Form) -> Box:
     box = {}
     for atom in sorted(form.symbols, key=lambda symbol: symbol.key):
-        if atom.kind == "frac" or (atom.kind, atom.args[:1]) == ("unknown", ("share",)):
+        if atom.is_share:
             box[atom] = arb(0).union(1)
-        elif (atom.kind, atom.args[:1]) == ("unknown", ("sign",)):
+        elif atom.is_unknown("sign"):
             box[atom] = arb(-1).union(1)
         elif atom.kind == "point" and None not in atom.args:
             box[atom] = ball(atom.args[1], {}).union(ball(atom.args[2], {}))

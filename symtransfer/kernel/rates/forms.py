@@ -83,6 +83,14 @@ class Atom:
             return free.union(*(a.symbols for a in self.args[1:] if isinstance(a, Form)))
         return inner | own
 
+    def is_unknown(self, size: str) -> bool:
+        return self.kind == "unknown" and self.args[0] == size
+
+    @property
+    def is_share(self) -> bool:
+        """Whether all that is used of it is that it lies in [0, 1]."""
+        return self.kind == "frac" or self.is_unknown("share")
+
     @cached_property
     def form(self) -> Form:
         return Form({((self, 1),): Fraction(1)})

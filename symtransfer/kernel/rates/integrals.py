@@ -30,7 +30,9 @@ from symtransfer.kernel.rates.forms import (
 from symtransfer.kernel.rates.scope import Notes, Scope
 from symtransfer.language.errors import InputError
 from symtransfer.language.parser import parse
+from symtransfer.language.tree import Sum, walk
 
+MAX_HINT_LENGTH = 2_000
 HALF = Fraction(1, 2)
 
 
@@ -47,12 +49,13 @@ def integral(f: Form, t: Atom, scope: Scope) -> Form:
 
 
 def read_hint(text: Any, scope: Scope) -> Form:
-    if not isinstance(text, str):
+    if not isinstance(text, str) or len(text) > MAX_HINT_LENGTH:
         raise Stuck("a hint is not a formula")
-    try:
-        return translate.translate(parse(text), replace(scope, nested=True, notes=Notes()))
-    except (InputError, Stuck):
-        raise Stuck("a hint cannot be read") from None
+    with suppress(InputError, Stuck):
+        node = parse(text)
+        if not any(isinstance(part, Sum) for part in walk(node)):
+            return translate.translate(node, replace(scope, nested=True, notes=Notes()))
+    raise Stuck("a hint cannot be read")
 
 
 def _proper(core: Form, t: Atom, scope: Scope) -> Form:

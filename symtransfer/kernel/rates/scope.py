@@ -36,7 +36,8 @@ class Scope:
     """n is `residue` modulo `modulus`. `depth` is how many terms of each sum are worked out.
 
     `meanings` holds formulas that are read in place of a name or a call, and `whole` the names
-    known to be integers. `indices` are those of the enclosing sums.
+    known to be integers. `indices` are those of the enclosing sums. A meaning is read in the
+    `outermost` scope, so that no index can capture one of its names.
     """
 
     values: Mapping[str, Form]
@@ -49,11 +50,13 @@ class Scope:
     residue: int = 0
     indices: tuple[Atom, ...] = ()
     nested: bool = False
+    outermost: Scope | None = None
     notes: Notes = field(default_factory=Notes)
 
     def bind(self, name: str, value: Form, whole: bool = True) -> Scope:
         names = self.whole | {name} if whole else self.whole - {name}
-        return replace(self, values={**self.values, name: value}, whole=names, nested=True)
+        values, outermost = {**self.values, name: value}, self.outermost or self
+        return replace(self, values=values, whole=names, nested=True, outermost=outermost)
 
     def use(self, *lemmas: str) -> None:
         self.notes.lemmas.extend(lemmas)

@@ -241,7 +241,7 @@ def _at_end(form: Form, variable: Atom, end: int) -> Signs:
 
 def _between_fractions(form: Form, derivatives: int) -> Signs:
     """What is linear in a number of [0, 1] lies between its values at 0 and at 1."""
-    shares = [a for a in form.atoms if a.kind == "frac" or a.args[:1] == ("share",)]
+    shares = [a for a in form.atoms if a.is_share]
     line = linear(form, shares[0]) if 0 < len(shares) <= 4 else None
     if line is None:
         return ANY
@@ -274,7 +274,7 @@ def _constant(form: Form, _: int) -> Signs:
 def without_small(form: Form) -> Form:
     """A constant with every unknown that tends to 0 put to 0."""
     for symbol in sorted(form.symbols, key=lambda atom: atom.key):
-        if symbol.args[:1] == ("small",) and symbol.kind == "unknown":
+        if symbol.is_unknown("small"):
             form = calculus.substitute(form, symbol, ZERO)
     return form
 

@@ -109,7 +109,7 @@ def dirichlet(core: Form, i: Atom, scope: Scope) -> Form | None:
 
 def with_share(core: Form, i: Atom, scope: Scope) -> Form | None:
     ((monomial, _),) = core.terms.items()
-    smooth = term(p for p in monomial if p[0].kind != "frac" and p[0].args[:1] != ("share",))
+    smooth = term(p for p in monomial if not p[0].is_share)
     if smooth == core or signs.signs(smooth) >= {-1, 1}:
         return None
     outer = (atom.form for atom in (VARIABLE, *scope.indices))

@@ -94,9 +94,9 @@ def _translated(node: Node, scope: Scope) -> Form:
         case Name(name) if name in scope.values:
             return scope.values[name]
         case Name() if node in scope.meanings:
-            return translate(scope.meanings[node], scope)
+            return translate(scope.meanings[node], scope.outermost or scope)
         case Call("sharp") if node in scope.meanings:
-            return _sharp(node, scope)
+            return _sharp(node, scope.outermost or scope)
         case Name("e" | "pi" | "euler_gamma" as name):
             return {"e": functions.exp(ONE), "pi": PI, "euler_gamma": EULER_GAMMA}[name]
         case Neg(operand):

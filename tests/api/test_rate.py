@@ -1,0 +1,189 @@
+"""`rate` as users call it."""
+
+import json
+
+import pytest
+import sympy
+
+import symtransfer
+from symtransfer import InputError, rate
+from symtransfer.kernel.core import recheck, sealed
+from symtransfer.kernel.finding import Rejected
+from tests.oracles.typesetting import faults
+
+BALANCED = {"let": {"pos": "n/2"}}
+DENSE = {"let": {"pos": "p*n"}, "where": "0 < p and p < 1"}
+SPARSE = {"let": {"pos": "m"}, "where": "m >= 1"}
+W = "sum(w(i), i, 1, m)"
+
+
+@pytest.mark.parametrize(
+    ("constant", "dense", "sparse"),
+    [
+        (
+            "(w(1) - w(2))*pos*neg/idcg",
+            "(w(1) - w(2))*(1 - p)*n*log(n)/log(2)",
+            f"(w(1) - w(2))*m*n/{W}",
+        ),
+        ("idcg/(pos*neg*(w(n - 1) - w(n)))", "log(n)/(1 - p)", f"{W}*log(n)^2/(m*log(2))"),
+        ("pos*neg/(n*delta)", "2*p*(1 - p)*n", "2*m"),
+        ("idcg/(n*delta*w(n))", "2*p", f"2*{W}*log(n)/(n*log(2))"),
+        ("sharp(AUC, NDCG)", "(1 - p)*log(n)/(p*log(2))", f"(1 - w(m + 1))*n/{W}"),
+        ("sharp(NDCG, AUC)", "log(n)/log(1/p)", f"{W}/(m*w(m))"),
+        ("sharp(AUC, Acc)", "2*p*(1 - p)*n", "2*m"),
+        ("sharp(NDCG, Acc)", "2*p^2*n*log(n)", f"2*{W}/(n*(w(m) - w(m + 1)))"),
+    ],
+)
+def test_the_leading_terms_of_the_transfer_constants(constant, dense, sparse):
+    for term, regime in ((dense, DENSE), (sparse, SPARSE)):
+        result = rate(f"{constant} ~ {term}", **regime)
+        assert result.verdict == "proved"
+        assert result.leading is not None
+
+
+def test_a_formula_alone_gives_its_leading_term():
+    result = rate(sympy.harmonic(sympy.Symbol("n")) ** 2)
+    assert result.verdict == "proved"
+    assert str(result.leading) == "log(n)**2"
+
+
+@pytest.mark.parametrize(
+    ("claim", "tight"),
+    [
+        ("3*n^2 = O(n^2)", True),
+        ("n = O(n^2)", False),
+        ("n^2 = Omega(n)", False),
+        ("n^(1 + (-1)^n) = O(n^2)", False),
+        ("n = Theta(n)", None),
+        ("n^2 = O(n)", None),
+    ],
+)
+def test_tight_tells_a_loose_order_from_an_exact_one(claim, tight):
+    assert rate(claim).tight is tight
+
+
+def test_a_false_claim_gets_the_right_order():
+    result = rate("sharp(NDCG, Acc) = O(1)", **BALANCED)
+    assert (result.verdict, str(result.order)) == ("refuted", "n*log(n)")
+
+
+def test_an_oscillating_formula_has_no_leading_term():
+    result = rate("2^ceil(log2(n))")
+    assert (result.verdict, result.leading, str(result.order)) == ("proved", None, "n")
+    result = rate("n^(1 + (-1)^n)")
+    assert (result.verdict, result.leading, result.order) == ("undecided", None, None)
+    assert [str(case.leading) for case in result.cases] == ["n**2", "1"]
+
+
+def test_a_refutation_names_an_admissible_value():
+    result = rate("n^p = O(n^(7/10))", where="0.69 < p and p < 0.71")
+    assert result.verdict == "refuted"
+    assert sympy.Rational(7, 10) < sympy.Rational(result.counterexample.let.p) < 0.71
+
+
+def test_pos_as_an_option_is_a_regime():
+    assert rate("idcg*neg", pos=3).leading == rate("idcg*neg", let="pos=3").leading
+    assert str(rate("pos", neg=3).leading) == "n"
+
+
+def test_a_conjectured_closed_form_decides_nothing():
+    result = rate("sharp(AP, NDCG) = O(1)", **BALANCED)
+    assert (result.verdict, result.if_conjecture_holds, result.tight) == ("undecided", True, None)
+    assert "conjectured" in result.reason
+
+
+def test_a_users_own_metric_and_discount():
+    result = rate("sharp(AUC, NDCG) ~ n/(2*log(n))", discount="1/r", **BALANCED)
+    assert result.verdict == "proved"
+    metric = symtransfer.Metric("Mine", "1/(r*pos)")
+    assert rate("sharp(AUC, Mine) = O(1)", metric=metric, **BALANCED).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "options", "cause"),
+    [
+        ("pos*n = O(n)", {}, "pos needs a regime"),
+        ("sharp(AUC, NDCG)", {}, "needs a regime"),
+        ("NDCG = O(1)", BALANCED, "depends on the ranking"),
+        ("n^p", {}, r"\bp\b"),
+        ("n < 3", {}, "a rate is a formula"),
+        ("n", {"pos": 3, "neg": 4}, "sets pos or neg, once"),
+        ("n", {"let": "neg=pos^2"}, "not linear"),
+        ("n^k", {"let": "k=1..n"}, "cannot depend on n"),
+        ("n^k", {"let": "k=1..1000"}, "64 values"),
+        ("1/(1 + (-1)^n)", {}, "undefined for n = 1 mod 2: division by zero"),
+        ("(n - n)/(n - n) + n", {}, "division by zero"),
+        ("sharp(RR, AUC)", BALANCED, "no finite value"),
+    ],
+)
+def test_bad_input_names_its_cause(claim, options, cause):
+    with pytest.raises(InputError, match=cause):
+        rate(claim, **options)
+
+
+@pytest.mark.parametrize("claim", ["1/(sqrt(n) - floor(sqrt(n)))", "sum(1/(i^2 - n), i, 1, n)"])
+def test_a_formula_that_is_undefined_now_and_then_is_not_proved(claim):
+    assert rate(f"0*({claim}) = O(1)").verdict == "undecided"
+
+
+def test_the_time_limit_gives_undecided():
+    result = rate("sum(1/log(i + 7)^3, i, 1, 5*n)", timeout=1e-9)
+    assert (result.verdict, result.reason) == ("undecided", "the time limit was reached")
+
+
+def test_recheck_replays_the_steps():
+    record = json.loads(rate("idcg = O(n/log(n))", **DENSE).to_json())
+    assert recheck(record).holds
+    steps = json.loads(json.dumps(record["working"]).replace("log(2)", "log(3)"))
+    for change in ({"leading": "n"}, {"tight": False}, {"working": steps}, {"claim": "n = O(1)"}):
+        with pytest.raises(Rejected):
+            recheck(sealed(record | change))
+
+
+REPORTS = [
+    ("sharp(NDCG, Acc) = O(1)", BALANCED),
+    ("C = O(n log n)", {"let": ["pos=p*n", "C=pos*neg/idcg"], "where": "0 < p and p < 1"}),
+    ("sum((-1)^i*i, i, 1, n) + sum(1/(i^3 + 1), i, 1, n) ~ n/2", {}),
+    ("n^k = o(n^3)", {"let": "k=1..3"}),
+    ("sum(exp(i^2/n^2), i, 1, n)", {}),
+    ("n - n", {}),
+    ("sum(harmonic(i)/(n - i + 1), i, 1, n)", {}),
+]
+
+
+@pytest.mark.parametrize(("claim", "options"), REPORTS)
+def test_the_summary_leads_with_the_verdict_and_fits(claim, options):
+    result = rate(claim, **options)
+    lines = repr(result).splitlines()
+    assert lines[0].startswith(result.verdict)
+    assert max(map(len, lines)) <= 80
+
+
+def test_the_derivations_compile():
+    from tests.oracles.typesetting import hosted
+
+    results = [rate(claim, **options) for claim, options in REPORTS]
+    assert faults(results[0].to_latex()) == []
+    preamble = results[0].to_latex().split(r"\begin{document}")[0].split("{article}", 1)[1]
+    fragments = [result.to_latex(fragment=True) for result in results[1:]]
+    assert faults(hosted(*fragments, preamble=preamble)) == []
+
+
+def test_the_plot(tmp_path):
+    rate("idcg", **BALANCED).plot(tmp_path / "rate.svg")
+    assert (tmp_path / "rate.svg").stat().st_size > 1_000
+    with pytest.raises(InputError, match="nothing to plot"):
+        rate("n - n").plot(tmp_path / "zero.svg")
+
+
+def test_every_lemma_that_the_kernel_cites_is_stated():
+    import re
+    from pathlib import Path
+
+    from symtransfer.report.derivations.rate_lemmas import RATE_LEMMAS
+
+    root = Path(symtransfer.__file__).parent
+    source = "".join(path.read_text() for path in (root / "kernel" / "rates").glob("*.py"))
+    calls = " ".join(re.findall(r"scope\.use\(.*", source))
+    cited = set(re.findall(r'"([a-z-]{6,})"', calls))
+    assert cited | {"taylor"} == set(RATE_LEMMAS)

@@ -1,0 +1,98 @@
+"""Direct evaluation: its values, and when it vetoes."""
+
+import json
+import math
+
+import pytest
+
+import symtransfer
+from symtransfer.kernel.rates import special
+from symtransfer.kernel.rates.problem import read_rate
+from symtransfer.language.context import Context
+from symtransfer.language.parser import parse
+from symtransfer.rates import numerics
+from symtransfer.rates.cross_check import cross_check
+
+
+def evaluated(text, n):
+    with numerics.mp.workprec(200):
+        found = numerics.Evaluator({}, parse("1/r")).value(parse(text), {"n": n})
+        return numerics.estimate(found)
+
+
+@pytest.mark.parametrize(
+    ("text", "term"),
+    [
+        ("sum(1/log(1 + i), i, 1, n)", lambda i, n: 1 / math.log(1 + i)),
+        ("sum(1/sqrt(i*(n + 1 - i)), i, 1, n)", lambda i, n: (i * (n + 1 - i)) ** -0.5),
+        ("sum(i^3*log(i), i, 1, n)", lambda i, n: i**3 * math.log(i)),
+    ],
+)
+def test_a_long_sum_matches_adding_its_terms(text, term):
+    n = 200_000
+    found, added = evaluated(text, n), math.fsum(term(i, n) for i in range(1, n + 1))
+    assert float(found.value) == pytest.approx(added, rel=1e-7)
+    assert abs(float(found.value) - added) <= 4 * 2.0**found.error + abs(added) * 1e-14
+
+
+def test_lost_digits_are_known_to_be_lost():
+    found = evaluated("exp(n)*(exp(1/n - exp(-n)) - exp(1/n))", 1_000)
+    assert found.error > 0
+    with pytest.raises(numerics.OutOfReach):
+        evaluated("sum((-1)^i*i, i, 1, n)", 10**6)
+
+
+def status(text, **expansion):
+    record = json.loads(symtransfer.rate(text).to_json())
+    assert record["numerics"]["status"] == "agrees"
+    record["working"]["sides"][0]["expansion"] |= expansion
+    return cross_check(read_rate(text, Context()), record)["status"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expansion"),
+    [
+        ("sqrt(n^2 + n)", {"terms": ["n", "1/3"], "remainder": "1/n"}),
+        ("sum(1/log(1 + i), i, 1, n)", {"terms": ["n"], "remainder": "sqrt(n)"}),
+        ("(n + 1)^2", {"terms": ["2*n^2"], "remainder": None}),
+        ("sum(binomial(n, i), i, 0, n)", {"terms": ["2^n/2"]}),
+    ],
+)
+def test_a_wrong_expansion_is_contradicted(text, expansion):
+    assert status(text, **expansion) == "contradicts"
+
+
+def test_a_fault_in_the_kernel_makes_the_answer_undecided(monkeypatch):
+    right = special.power_sum_series
+
+    def wrong(s, z, count):
+        main, rest = right(s, z, count)
+        return main + 1, rest
+
+    monkeypatch.setattr(special, "power_sum_series", wrong)
+    result = symtransfer.rate("harmonic(17*n + 93) = O(n)")
+    assert (result.verdict, result.leading) == ("undecided", None)
+    assert "contradicts" in result.reason
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "n^(1/100) - log(n)^100 ~ n^(1/100)",
+        "1/(n^(1/100) + log(n)^100) ~ n^(-1/100)",
+        "(1 + 1/10^30)^n + n^5 = omega(n^6)",
+        "min(n, 10^500) = O(1)",
+        "max(log(log(log(n))), 9) = omega(1)",
+        "1/(n + 10^200) ~ 1/n",
+        "exp(exp(exp(n))) = omega(n)",
+    ],
+)
+def test_a_rate_that_sets_in_out_of_reach_is_not_vetoed(claim):
+    assert symtransfer.rate(claim).verdict == "proved"
+
+
+def test_the_table_shows_how_slowly_the_discounts_add_up():
+    rows = {row.n: row.ratio for row in symtransfer.rate("sum(w(i), i, 1, n)").numerics.rows}
+    added = math.fsum(1 / math.log2(1 + i) for i in range(1, 10_001))
+    assert rows["10^4"] == pytest.approx(added / (10_000 / math.log2(10_000)), rel=1e-5)
+    assert rows["10^4"] > 1.1 > rows["10^24"] > 1.01
