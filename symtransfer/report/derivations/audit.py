@@ -7,7 +7,7 @@ from dataclasses import replace
 from symtransfer.kernel.finding import Record
 from symtransfer.language.definitions import limits_or_formula
 from symtransfer.language.parser import parse
-from symtransfer.language.tree import MetricRef, Node, call, children, substitute
+from symtransfer.language.tree import MetricRef, Node, call, children, free_names, substitute
 from symtransfer.metrics.definitions import BUILT_IN
 from symtransfer.report import views
 from symtransfer.report.derivations import check, derive
@@ -25,6 +25,7 @@ from symtransfer.report.derivations.prose import (
     words,
 )
 from symtransfer.report.derivations.setting import (
+    ON_RELEVANCES,
     context_of,
     letting,
     own_definitions,
@@ -83,7 +84,8 @@ def _report(paper: Record, found: Sequence[Statement]) -> list[Block]:
         (context_of(x), nodes) for x in claims if x["command"] == "rate" and (nodes := _in_rate(x))
     ]
     models = {model for verb, claim in rankings for model in verb.proved_in(claim)}
-    definitions = [*run_on([*setting(used), *letting(common)]), *preliminaries(models)]
+    definitions = setting(used)
+    definitions[-1:] = run_on([*definitions[-1:], *letting(common)]) + preliminaries(models)
     if any(claim["context"]["model"] == "distribution" for claim in claims):
         from symtransfer.report.derivations import regrets
 
@@ -169,14 +171,21 @@ def _compared(orders: Comparison) -> Words:
 
 
 def _standing(statement: Statement) -> Text:
-    failed = [claim for claim in statement.claims if claim["verdict"] == "refuted"]
-    if statement.standing == "depends":
-        readings = dict.fromkeys(claim["reading"] or claim["id"] for claim in failed)
-        return words("Fails in part ({})", joined(readings, "; "))
     if statement.standing == "fails":
-        return Styled(STANDINGS["fails"] if failed[1:] else "Fails", "strong")
+        return Styled(STANDINGS["fails"] if statement.claims[1:] else "Fails", "strong")
+    if len({claim["verdict"] for claim in statement.claims} - {None}) > 1:
+        return joined(_under(verdict, statement) for verdict in _VERDICTS)
     cited = ", with a cited theorem" * any(claim["cited"] for claim in statement.claims)
     return STANDINGS.get(statement.standing or "", "Computed") + cited
+
+
+def _under(verdict: str, statement: Statement) -> Words:
+    """The readings that have this verdict. One that has others too has it only in part."""
+    found: dict[str, set[str]] = {}
+    for claim in statement.claims:
+        found.setdefault(claim["reading"] or claim["id"], set()).add(claim["verdict"])
+    names = [name + " (in part)" * (len(x) > 1) for name, x in found.items() if verdict in x]
+    return words("{} {}.", Styled(f"{verdict}:", "verdict"), joined(names, "; ")) if names else ()
 
 
 def _common_definitions(checks: Iterable[Record]) -> list[Text]:
@@ -237,10 +246,12 @@ def _claim(record: Record, common: Sequence[Text], shown: set[str]) -> list[Bloc
         return _nested(views.derivation(record), title)
     if record["command"] == "derive":
         return derive.result(record)
+    if record["context"]["model"] in ON_RELEVANCES:  # There idcg has another meaning.
+        common = [x for x in common if isinstance(x, Node) and "idcg" not in free_names(x)]
     own = [x for x in own_definitions(check.claim_of(record), True) if x not in common]
     blocks = check.result(record, title, letting(own), shown)
     if record["repair"]:
-        shown.add(record["repair"]["result"]["seal"])
+        shown.add(check.identity(record["repair"]["result"]))
     return blocks
 
 

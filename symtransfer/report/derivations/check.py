@@ -62,6 +62,13 @@ def claim_of(record: Record) -> Claim:
     return read(record["claim"], context_of(record))
 
 
+def identity(record: Record) -> str:
+    """The same for two claims that differ only in definitions that they do not use."""
+    claim = claim_of(record)
+    meaning = claim.statement, claim.hypotheses, claim.ranges, claim.gains
+    return repr((meaning, {**record["context"], "let": None}))
+
+
 def proved_in(record: Record) -> set[str]:
     """The models in which the record, or its repair, has a proof from costs."""
     models = proved_in(record["repair"]["result"]) if record["repair"] else set()
@@ -78,7 +85,7 @@ def mentioned(record: Record) -> list[Node]:
 def result(
     record: Record, title: Text = "", lead: Collection[Block] = (), shown: Collection[str] = ()
 ) -> list[Block]:
-    """`lead` opens the statement. A repair whose seal is in `shown` is not proved again."""
+    """`lead` opens the statement. A repair whose identity is in `shown` is not proved again."""
     claim = claim_of(record)
     kind = "Proposition" if record["verdict"] == "proved" else "Claim"
     blocks = [
@@ -188,7 +195,7 @@ def _repair(record: Record, shown: Collection[str]) -> list[Block]:
         values = number(large["sharp"]), number(large["claimed"], 5)
         lead += words(". At {} it is {}, where the claim has {}", sizes(large), *values)
     title = joined([record.get("id", ""), f"with the {repair['kind']} constant"], ", ")
-    if found["seal"] in shown:
+    if identity(found) in shown:
         blocks: list[Block] = [
             say("{}. As above,", lead),
             Display(parse(found["claim"]), "."),

@@ -7,7 +7,6 @@ from symtransfer.kernel.finding import Record
 from symtransfer.kernel.rankings.shapes import Pair
 from symtransfer.language.parser import parse
 from symtransfer.language.tree import Compare, Name, Node, as_node, call, map_children
-from symtransfer.report.derivations.preliminaries import CELL_LEMMA, POS, total
 from symtransfer.report.derivations.proofs import proof
 from symtransfer.report.derivations.prose import (
     Words,
@@ -22,7 +21,7 @@ from symtransfer.report.derivations.prose import (
 from symtransfer.report.derivations.setting import side_by_side
 from symtransfer.report.derivations.statement import conditions_of
 from symtransfer.report.derivations.tidying import tidied
-from symtransfer.report.document import Block, Chain, Display, Environment, Math, Step
+from symtransfer.report.document import Block, Display, Environment, Math
 
 SYMBOLS = {"stepwise": Name("C_step"), "sharp": Name("C_sharp")}
 
@@ -96,23 +95,8 @@ def _in_steps(node: Node, stepwise: Record) -> Node:
 
 
 def _upper_bound(name: str, piece: Record, pair: Pair) -> list[Block]:
-    symbol = SYMBOLS[name]
-    if piece["proof"]:
-        named = {**pair.claim.definitions, symbol.id: parse(piece["formula"])}
-        return proof(piece["proof"], replace(pair.claim, definitions=named))
-    i, j = Name("i"), Name("j")
-    source, target = (call("c_", metric, i, j) for metric in pair.metrics)
-    totals = [total(total(cost, j, 1, call("d_", i)), i, 1, POS) for cost in (source, target)]
-    steps = [
-        Step("==", totals[1], f"by {CELL_LEMMA}"),
-        Step("<=", symbol * totals[0], "cell by cell"),
-        Step("<=", symbol * call("regret", pair.source), f"by {CELL_LEMMA}"),
-    ]
-    each = Compare("<=", target, symbol * source)
-    return [
-        say("No cost is negative, and {} in every cell. Hence", each),
-        Chain(call("regret", pair.target), steps, "."),
-    ]
+    named = {**pair.claim.definitions, SYMBOLS[name].id: parse(piece["formula"])}
+    return proof(piece["proof"], replace(pair.claim, definitions=named))
 
 
 def _attained(name: str, extremes: list[Block]) -> list[Block]:

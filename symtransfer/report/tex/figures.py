@@ -56,7 +56,7 @@ def figure(block: Figure, style: Style) -> str:
     panels[-1] += [rf"\par\medskip\small{caption}"] if block.caption else []
     opening = r"\begin{minipage}{\linewidth}\centering\footnotesize\setlength{\unitlength}{1pt}"
     boxes = ["\n".join([opening, *lines, r"\end{minipage}\par\smallskip"]) for lines in panels]
-    return "\n".join([r"\begin{center}", *boxes, r"\end{center}"])
+    return "\n".join([r"\medskip\begin{center}", *boxes, r"\end{center}"])
 
 
 def _panel(plot: Plot) -> list[str]:

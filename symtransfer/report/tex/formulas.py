@@ -216,7 +216,7 @@ def _juxtaposed(runs: Sequence[Run]) -> Run:
 
 def _gap(left: str, right: str) -> str:
     """A dot is written only where two factors could be misread without it."""
-    after_log = _BARE_LOG.search(left) and not right.startswith((r"\log", r"\ln", r"\sum"))
+    after_log = _BARE_LOG.search(left) and not right.startswith((r"\log", r"\ln"))
     after_figure = left[-1].isdecimal() and right.startswith((r"\frac", r"\mathbf{1}"))
     two_alike = any(left.startswith(x) and right.startswith(x) for x in (r"\frac", r"\mathrm"))
     if right[0].isdecimal() or after_log or after_figure or two_alike:

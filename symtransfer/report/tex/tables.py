@@ -23,7 +23,10 @@ def table(block: Table, style: Style) -> str:
     # With fixed columns, a long table is right on the first run of TeX.
     is_long = len(block.rows) > MOST_ROWS_ON_A_PAGE
     natural = [max(_width(cell, style) for cell in column) for column in _columns(block)]
-    widths = _shared(natural, _least(block, style), style.room - _GAP * (len(natural) - 1))
+    room, least = style.room - _GAP * (len(natural) - 1), _least(block, style)
+    # Columns of running text give way first.
+    kept = [low if x == "p" else n for x, low, n in zip(block.align, least, natural, strict=True)]
+    widths = _shared(natural, kept if sum(kept) + 3 <= room else least, room)
     wraps = [
         width if width < wanted or is_long else None
         for width, wanted in zip(widths, natural, strict=True)
