@@ -116,3 +116,8 @@ def test_a_bracket_is_rounded_outwards():
     curve = symtransfer.curve("AP", "NDCG", pos=20, neg=30, at="0.3")
     low, high = map(float, re.search(r"\\in \[([\d.]+), ([\d.]+)\]", text(curve)).groups())
     assert low <= curve.worst.low < curve.worst.high <= high
+
+
+def test_a_side_is_not_equated_with_its_rounding():
+    tex = text(symtransfer.check("regret(AUC) <= 1 - 1e-40"))
+    assert r"\approx 1" in tex and r"about $1 \cdot 10^{-40}$" in tex

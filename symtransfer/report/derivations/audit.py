@@ -222,7 +222,12 @@ def _section(statement: Statement, common: Sequence[Text], shown: set[str]) -> l
         if claim["note"] and not (len(derived) > 1 and claim["command"] == "derive"):
             blocks.append(say("{} {}", Styled("Note.", "faint"), claim["note"]))
     figures = [block for block in blocks if isinstance(block, Figure)]
-    return [block for block in blocks if not any(block is other for other in figures[1:])]
+    shown_figure = next(filter(_has_a_slope, figures), None)
+    return [x for x in blocks if x is shown_figure or not isinstance(x, Figure)]
+
+
+def _has_a_slope(figure: Figure) -> bool:
+    return any(len(set(series.y)) > 1 for plot in figure.panels for series in plot.series)
 
 
 def _without_proofs(blocks: Sequence[Block]) -> tuple[list[Block], list[Block]]:

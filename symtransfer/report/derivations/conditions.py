@@ -94,7 +94,9 @@ class Conditions:
         blocks: list[Block] = []
         for at, condition in enumerate(self.shown):
             spans = [between(parse(a), Name(x), parse(b)) for x, a, b in condition["over"]]
-            limits = listed([*spans, *(tidied(text, self.model) for text in condition["given"])])
+            limits = listed(
+                [*spans, *(tidied(text, self.model, True) for text in condition["given"])]
+            )
             claim = tidied(condition["claim"], self.model, cancel=True)
             why = because(condition["reason"])
             if isinstance(claim, Compare) and claim.left == claim.right:

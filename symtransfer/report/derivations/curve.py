@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+from fractions import Fraction
 
 from symtransfer.kernel.finding import Record
 from symtransfer.kernel.rankings.shapes import Pair, read_pair
-from symtransfer.language.tree import Compare, Name, Node, call
+from symtransfer.language.tree import Compare, Name, Node, as_node, call
 from symtransfer.report import views
 from symtransfer.report.derivations.constants import SYMBOLS, with_regrets
 from symtransfer.report.derivations.prose import (
     Words,
+    equals,
     headed,
     joined,
     number,
@@ -79,7 +81,7 @@ def _functions(pair: Pair) -> tuple[Node, Node]:
 
 
 def _point(record: Record, pair: Pair) -> list[Block]:
-    blocks: list[Block] = [say("At {},", valued(_EPSILON, None, record["epsilon"], 6))]
+    blocks: list[Block] = [say("At {},", equals(_EPSILON, as_node(Fraction(record["at"]))))]
     parts: list[str | Node] = []
     for function, side in zip(_functions(pair), ("worst", "best"), strict=True):
         if (found := record[side]) and found["exact"]:

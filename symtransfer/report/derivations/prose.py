@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from itertools import groupby
 
 from symtransfer.kernel.finding import Record
+from symtransfer.language.limits import require_modest_constants
 from symtransfer.language.parser import parse
 from symtransfer.language.tree import Compare, Name, Node, Num, as_node
 from symtransfer.report.derivations.tidying import tidied
@@ -97,9 +99,10 @@ def valued(formula: Node, exact: str | None, value: float | str, digits: int = 4
     if closed != formula:
         parts += [" = ", closed]
     if not isinstance(closed, Num):
-        rounded = not isinstance(value, str) and float(decimal(value, digits + 3)) != value
-        digits += 0 if rounded else 3
-        parts += [r" \approx " if rounded else " = ", *number(value, digits).parts]
+        # A float that looks round may not be, so only a rational can show that no digit is lost.
+        beyond_doubt = isinstance(value, str) or (value == 0 and not exact)
+        same = beyond_doubt or require_modest_constants(closed) == Fraction(decimal(value, digits))
+        parts += [" = " if same else r" \approx ", *number(value, digits).parts]
     return Math(*parts)
 
 

@@ -59,6 +59,11 @@ def _cleaned(node: Node, model: str) -> Node:
             return same
         case Compare("==", Choice(one, test, zero), same) if (one, zero, same) == (ONE, ZERO, ONE):
             return test
+        case Compare("==", Choice(then, Compare("==", x, y), other), same) if {then, other} == {
+            ZERO,
+            ONE,
+        }:
+            return Compare("!=", x, y) if same == other else node
         case Op("/", top, bottom) if (above := _turned(top)) and (below := _turned(bottom)):
             return above / below
         case Op("*"):
