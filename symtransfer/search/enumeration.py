@@ -29,6 +29,8 @@ from symtransfer.search.workers import ShardLost, Workers
 
 # Any budget reaches the first, unless that takes seconds, and none goes past the second.
 LEAST_N, MOST_N = 4, 1000
+# How many budgets the smallest size may take, and how many all sizes up to `LEAST_N`.
+FIRST_LEEWAY, SMALL_LEEWAY = 30, 6
 # A size is abandoned if ties make it cost this many budgets.
 MOST_OVERRUN = 3
 # A long search does this much before it is forecast: most false claims fail by then.
@@ -82,6 +84,8 @@ def sweep(claim: Claim, effort: Effort, budget: float = 1.0, *, first_look: bool
         ending = Sweep(stopped="it was interrupted", interrupted=True)
     except (Undecided, ShardLost) as cause:
         ending = Sweep(stopped=str(cause))
+    if search.sizes and not (search.begun or ending.stopped or first_look):
+        ending = Sweep(stopped="even the smallest size is a long search; --max-n asks for it")
     return search.result(ending)
 
 
@@ -150,7 +154,8 @@ class _Search:
         return Sweep()
 
     def _affords(self, n: int, ahead: Forecast) -> bool:
-        if n <= LEAST_N and self.spent + ahead.work < max(2 * SECOND, 6 * self.allowance):
+        leeway = self.allowance * (SMALL_LEEWAY if self.begun else FIRST_LEEWAY)
+        if n <= LEAST_N and self.spent + ahead.work < max(2 * SECOND, leeway):
             return True
         return self.spent + ahead.work * self.overrun <= self.allowance
 

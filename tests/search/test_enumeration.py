@@ -217,6 +217,11 @@ def test_a_budget_survives_ties_that_begin_late(exact_cases):
     assert len(exact_cases) < 1000
 
 
+def test_a_budget_that_buys_nothing_says_so():
+    found = search(STEPWISE, pos=100_000)
+    assert found.checked_up_to is None and "--max-n" in found.stopped
+
+
 def test_a_first_look_keeps_to_the_budget():
     assert search(STEPWISE, 1000, 0.03, first_look=True).checked_up_to < 10
     assert search(STEPWISE, 3, first_look=True).checked_up_to == 3
