@@ -18,7 +18,7 @@ from symtransfer.metrics.diagrams import MAX_ITEMS
 from symtransfer.metrics.gains import by_rank_alone, scaled_core, table
 from symtransfer.metrics.setting import Setting
 
-MAX_HELD_CELLS = 30_000_000
+MAX_HELD_CELLS, MAX_KEPT_CELLS = 30_000_000, 1_000_000
 NOISE = 1e-12
 
 
@@ -49,6 +49,8 @@ class Losses:
 
 
 def losses(setting: Setting, metric: MetricRef) -> Losses:
+    if (setting.pos or 0) * (setting.neg or 0) > MAX_KEPT_CELLS:
+        return _tabulated(setting, metric)
     return setting.remembered(("losses", metric), lambda: _tabulated(setting, metric))
 
 

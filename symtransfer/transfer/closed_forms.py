@@ -20,14 +20,15 @@ from symtransfer.kernel.rankings.closed_forms import (
     opposite,
 )
 from symtransfer.kernel.rankings.encoding import encode_case
+from symtransfer.kernel.rankings.reduction.reading import swapped
 from symtransfer.kernel.rankings.rules import bound_claim, reduced
-from symtransfer.kernel.rankings.shapes import cell_cost, pair_of, written_out
+from symtransfer.kernel.rankings.shapes import NEG, cell_cost, pair_of, written_out
 from symtransfer.language.context import Context
 from symtransfer.language.errors import InputError
 from symtransfer.language.parser import parse
 from symtransfer.language.printer import show
-from symtransfer.language.tree import MetricRef, Node, substitute, walk
-from symtransfer.metrics.gains import ZERO
+from symtransfer.language.tree import MetricRef, Name, Node, substitute, walk
+from symtransfer.metrics.gains import ONE, ZERO
 from symtransfer.metrics.models import read
 from symtransfer.transfer.families import Family, Plan, Split, fit
 from symtransfer.transfer.proofs import prove_bound
@@ -136,12 +137,12 @@ def _bound_proof(
 
 def _extreme(family: Family, sizes: Sizes, stepwise: bool) -> Record:
     pair = sizes.samples.pair
-    inside = np.flatnonzero(sizes.inside)
+    inside, pinned = np.flatnonzero(sizes.inside), sizes.pinned()
     typical = sizes.samples.settings[inside[len(inside) // 2]]
 
     def written(node: Node) -> str:
-        node = substitute(written_out(node), sizes.pinned())
-        return show(tidy(node, lambda factor: sign(typical.value(factor)) < 0))
+        node = tidy(substitute(written_out(node), pinned), lambda x: sign(typical.value(x)) < 0)
+        return show(swapped(node, {NEG + 1: Name("n")}) if pinned.get("pos") == ONE else node)
 
     shape: dict[str, Any]
     if stepwise:
@@ -151,7 +152,7 @@ def _extreme(family: Family, sizes: Sizes, stepwise: bool) -> Record:
         source, target = (resolved(written_out(cost), sizes) for cost in costs)
     else:
         runs = family.runs()
-        counts = ((x, tidy_count(substitute(count, sizes.pinned()))) for x, count in runs)
+        counts = ((x, tidy_count(substitute(count, pinned))) for x, count in runs)
         shape = {"runs": [[label, show(count)] for label, count in counts if count != ZERO]}
         source, target = (family_regret(m, pair.form(m), runs, sizes) for m in pair.metrics)
     ratio = "inf" if family.infinite else written(target / source)

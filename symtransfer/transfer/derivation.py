@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
+from symtransfer.exact.quotient import TooHard
 from symtransfer.exact.real import Undecided
 from symtransfer.kernel.finding import Record, Rejected
 from symtransfer.kernel.rankings.closed_forms import INFINITE, ClosedForm, check_closed_form
@@ -24,6 +25,7 @@ from symtransfer.language.printer import show
 from symtransfer.metrics.cases import Case
 from symtransfer.metrics.setting import Setting, settings
 from symtransfer.transfer.closed_forms import closed_form, sampled
+from symtransfer.transfer.samples import Samples
 from symtransfer.transfer.stepwise import agreement
 from symtransfer.transfer.values import searched_value, sharp_witness
 
@@ -62,6 +64,8 @@ class Derivation:
             if setting and not self._add_value(setting, name, forms[name]):
                 forms[name] = self.certificate[name]["form"] = None
         self.agreement = agreement(*pair.metrics, general)
+        if pair.are_sums() and sampled(*pair.metrics, general) is None:
+            self.notes += _obstacle(pair)
         if not (pair.claim.context.pos and pair.claim.context.neg):
             self.certificate["examples"] = list(map(encode_case, self._examples(forms["sharp"])))
         self._add_orders(forms)
@@ -106,6 +110,17 @@ class Derivation:
                     expansion = certificate_for(show(formula), context)
                     if expansion and check_rate(show(formula), context, expansion).holds:
                         self.certificate["orders"][regime][name] = expansion
+
+
+def _obstacle(pair: Pair) -> list[str]:
+    """Why the constants could not even be sampled."""
+    try:
+        Samples(pair.general())
+    except InputError as cause:
+        return [f"a formula must hold at every size, and at some {cause}; --where can exclude them"]
+    except (TooHard, Undecided) as cause:
+        return [f"no formula was sought: {cause or 'a gain is too large'}"]
+    return []
 
 
 def _small_witnesses(pair: Pair) -> list[Case]:

@@ -10,9 +10,10 @@ import numpy as np
 
 from symtransfer.kernel.finding import Record
 from symtransfer.kernel.rankings.closed_forms import opposite
+from symtransfer.kernel.rankings.shapes import POS
 from symtransfer.language.context import Context
 from symtransfer.language.printer import show
-from symtransfer.language.tree import Logic, MetricRef, Node
+from symtransfer.language.tree import Compare, Logic, MetricRef, Node
 from symtransfer.transfer.closed_forms import closed_form, sampled
 from symtransfer.transfer.families import TOLERANCE, conditions
 
@@ -35,6 +36,7 @@ def agreement(source: MetricRef, target: MetricRef, context: Context) -> Record 
     if equal.all() or not equal.any():
         return found | {"when": "always" if equal.all() else "never"}
     tests = [each for test in conditions(samples) for each in (test, opposite(test))]
+    tests += [Compare("==", POS, landmark) for landmark in samples.landmarks]
     masks = {test: samples.holds(test) for test in tests}
     for count in (1, 2, 3):
         for chosen in combinations(masks, count):

@@ -14,6 +14,7 @@ from operator import add
 from typing import Any
 
 from symtransfer.exact.quotient import affine, expanded, normal, number, quotient
+from symtransfer.kernel.rankings.reduction.reading import swapped
 from symtransfer.kernel.rankings.shapes import NEG, POS, RANK, Runs, positive_runs, written_out
 from symtransfer.language.tree import (
     Call,
@@ -125,10 +126,10 @@ def closed_sum(term: Node, low: Node, high: Node, sizes: Sizes) -> Node:
         return reduce(add, (resolved(each, sizes) for each in terms), ZERO)
     term = resolved(term, sizes)
     choice = next((x for x in walk(term) if isinstance(x, Choice) and _threshold(x.test)), None)
-    if choice is None:
+    if choice is None or swapped(term, {choice: ZERO}) == term:
         return _smooth_sum(term, low, high)
     last, above, below = _sides(choice)
-    upper, lower = (_with(term, choice, branch) for branch in (above, below))
+    upper, lower = (swapped(term, {choice: branch}) for branch in (above, below))
     if sizes.always(">=", last, high):
         return closed_sum(upper, low, high, sizes)
     if sizes.always("<", last, low):
@@ -162,10 +163,6 @@ def _sides(choice: Choice) -> tuple[Node, Node, Node]:
     if op == "==":
         return level, Choice(otherwise, Compare("<", RANK, level), then), otherwise
     return (level if op == "<=" else expanded(level - 1)), then, otherwise
-
-
-def _with(node: Node, old: Node, new: Node) -> Node:
-    return new if node == old else map_children(node, lambda child: _with(child, old, new))
 
 
 def _smooth_sum(term: Node, low: Node, high: Node) -> Node:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache, reduce
 from operator import add
 
-from symtransfer.exact.quotient import affine, expanded, number, product, quotient, raised
+from symtransfer.exact.quotient import affine, expanded, number, product, quotient, raised, replaced
 from symtransfer.kernel.rankings.shapes import NEG, POS, written_out
 from symtransfer.language.tree import (
     Call,
@@ -74,7 +74,7 @@ def _shortened(node: Node, bases: tuple[Node, ...]) -> Node:
 
 def _length(node: Node) -> int:
     """A sum of two terms is better written out."""
-    parts = list(walk(_factored(node)))
+    parts = [part for part in walk(_factored(node)) if not isinstance(part, Neg)]
     return len(parts) + sum(isinstance(x, Sum) and x.high == as_node(2) for x in parts)
 
 
@@ -130,16 +130,10 @@ def _spelt(polynomial: Node) -> Node:
     """The shortest way to write it with two of `pos`, `neg` and `n`. Its atoms choose their own."""
     atoms = [atom for atom in quotient(polynomial).atoms if not isinstance(atom, Name)]
     names = {f"~{k}": atom for k, atom in enumerate(atoms)}
-    bare = _hidden(polynomial, {atom: Name(name) for name, atom in names.items()})
+    bare = replaced(polynomial, {atom: Name(name) for name, atom in names.items()})
     spellings = _SPELLINGS if {"pos", "neg"} <= free_names(bare) else _SPELLINGS[:1]
     best = min((expanded(substitute(bare, values)) for values in spellings), key=size)
     return substitute(best, {name: _named(atom) for name, atom in names.items()})
-
-
-def _hidden(node: Node, names: dict[Node, Node]) -> Node:
-    if node in names or not isinstance(node, Op | Neg):
-        return names.get(node, node)
-    return map_children(node, lambda child: _hidden(child, names))
 
 
 def _named(atom: Node) -> Node:

@@ -12,11 +12,8 @@ from symtransfer.kernel.finding import Record
 from symtransfer.kernel.rankings.constants import (
     Cell,
     cell_rule_applies,
-    cost_pair,
-    exceeding,
-    ratio,
-    regret_pair,
-    steeper_cell,
+    challenged_cell,
+    challenged_ranking,
 )
 from symtransfer.kernel.rankings.encoding import encode_ranking
 from symtransfer.kernel.rankings.regrets import regrets
@@ -41,8 +38,7 @@ def sharp_witness(pair: Pair, setting: Setting) -> Case:
     """Dinkelbach's iteration, exactly: each ranking that breaks the bound gives a greater ratio."""
     witness = _likely_witness(pair, setting)
     for _ in range(MAX_ROUNDS):
-        constant = ratio(*regret_pair(pair, witness))
-        worse = None if constant is None else exceeding(pair, setting, constant, witness)
+        _, worse = challenged_ranking(pair, setting, witness)
         if worse is None:
             return witness
         witness = worse
@@ -58,8 +54,7 @@ def stepwise_cell(pair: Pair, setting: Setting) -> Cell | None:
         found = steepest_cell(*(losses(setting, metric) for metric in pair.metrics))
         cell = found[1] if found else cell
     for _ in range(MAX_ROUNDS):
-        constant = ratio(*cost_pair(pair, setting, cell))
-        steeper = None if constant is None else steeper_cell(pair, setting, constant)
+        _, steeper = challenged_cell(pair, setting, cell)
         if steeper is None:
             return cell
         cell = steeper

@@ -1,6 +1,7 @@
 import copy
 import json
 from fractions import Fraction
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -22,6 +23,7 @@ from tests.oracles.rankings import mp
 from tests.oracles.transfers import Metrics, is_close
 
 NAMES = ("AUC", "NDCG", "AP", "RR", "Acc")
+MANUAL = (Path(__file__).parents[2] / "docs" / "transfer.md").read_text(encoding="utf-8")
 DEPTHS = {"k1": "1..n", "k2": "k1+1..n"}
 
 
@@ -50,7 +52,7 @@ def test_values_agree_with_enumeration(seed):
     random = Random(seed)
     metrics, pos, neg = transfers.random_metrics(random), random.randint(1, 5), random.randint(1, 4)
     pair = pair_for(metrics, pos=pos, neg=neg)
-    setting = pair.setting()
+    setting = pair.setting
     sharp, stepwise = (
         value_facts(pair, setting, flag, None, searched_value(pair, setting, flag))
         for flag in (False, True)
@@ -80,6 +82,10 @@ def test_every_pair_of_the_paper_has_its_closed_form(source, target):
     pair = pair_for(metrics)
     form = form_of(pair)
     assert form.proved is ((source, target) != ("AP", "NDCG"))
+    if source != target:
+        row = next(x for x in MANUAL.splitlines() if x.startswith(f"| {source} | {target} |"))
+        formulas = (piece.facts["formula"] for piece in form.pieces)
+        assert all(f"`{formula}`" in row for formula in formulas if formula != "inf")
     for pos, neg in ((1, 1), (1, 6), (6, 1), (2, 6), (6, 3)):
         assert is_close(value_of(form, pair, pos, neg), transfers.sharp(metrics, pos, neg))
 
@@ -148,6 +154,18 @@ def test_metrics_that_are_not_sums_are_enumerated():
     too_large = derive("AUC", top, pos=30, neg=40)
     assert too_large.sharp.value is None
     assert "too many rankings" in too_large.notes[0]
+
+
+def test_a_constant_past_the_range_of_floats_is_not_called_infinite():
+    """It is 2^pos/pos, with one negative and weights that halve."""
+    sharp = derive(Metric("X", "2*0.5^r"), "AUC", pos=1100, neg=1).sharp
+    assert sharp.value is None
+    assert abs(mp.mpf(sharp.beyond_floats) * 1100 / mp.mpf(2) ** 1100 - 1) < 1e-5
+
+
+def test_a_metric_that_is_undefined_at_small_sizes_needs_a_hypothesis():
+    assert "past the end" in derive("AUC", "Acc@3", pos=3, neg=5).notes[0]
+    assert derive("AUC", "Acc@3", where="pos == 3").sharp.status == "proved"
 
 
 def test_a_proved_formula_serves_where_no_table_could():

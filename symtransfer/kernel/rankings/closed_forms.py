@@ -17,7 +17,7 @@ from operator import add
 from typing import Any
 
 from symtransfer.exact.inequality import Region, defined, whole
-from symtransfer.exact.real import Undefined, sign
+from symtransfer.exact.real import as_integer, sign
 from symtransfer.kernel.finding import Record, Rejected, entry, require
 from symtransfer.kernel.rankings.constants import sharp_at, stepwise_at
 from symtransfer.kernel.rankings.rules import check_bound
@@ -38,6 +38,7 @@ from symtransfer.language.errors import InputError
 from symtransfer.language.printer import show
 from symtransfer.language.reader import read_claim
 from symtransfer.language.tree import Call, Choice, Compare, MetricRef, Node, as_node, walk
+from symtransfer.metrics.cases import Case
 from symtransfer.metrics.definitions import is_classifier
 from symtransfer.metrics.gains import ONE, ZERO
 from symtransfer.metrics.models import vocabulary
@@ -208,13 +209,6 @@ def _try(
 ) -> None:
     """Each extreme has the stated regrets at this size, and the formula is the exact constant."""
 
-    def count(node: Node, most: int) -> int:
-        value = setting.value(node)
-        index = next((k for k in range(most + 1) if value == k), None)
-        if index is None:
-            raise Rejected(f"an extreme does not exist at {setting}")
-        return index
-
     def same(left: Node, right: Node, case: Any) -> bool:
         return sign(case.value(left) - case.value(right)) == 0
 
@@ -222,15 +216,12 @@ def _try(
     try:
         for extreme in extremes:
             if stepwise:
-                place: Any = tuple(count(node, setting.n) for node in extreme.cell)
+                place: Any = tuple(count_at(setting, node) for node in extreme.cell)
                 row, column = extreme.cell
                 case = ideal
                 found = [cell_cost(pair.form(m), row, row + column - 1) for m in pair.metrics]
             else:
-                labels = [x for x, size in extreme.runs for _ in range(count(size, setting.n))]
-                fits = (len(labels), sum(labels)) == (setting.n, setting.pos)
-                require(fits, f"a family has the wrong number of items at {setting}")
-                place = case = setting.case(labels)
+                place = case = family_at(setting, extreme.runs)
                 found = [regret(metric) for metric in pair.metrics]
             stated = zip(found, extreme.regrets, strict=True)
             require(all(same(a, b, case) for a, b in stated), f"a regret is wrong at {setting}")
@@ -239,9 +230,26 @@ def _try(
         value = (stepwise_at if stepwise else sharp_at)(pair, setting, best)
         agrees = value is None if formula == INFINITE else value is not None
         agrees = agrees and (value is None or sign(value - setting.value(formula)) == 0)
-    except Undefined as cause:
+    except InputError as cause:
         raise Rejected(f"the conjecture is undefined at {setting}: {cause}") from None
     require(agrees, f"the conjecture is false at {setting}")
+
+
+def count_at(setting: Setting, count: Node) -> int:
+    try:
+        value = as_integer(setting.value(count))
+    except InputError:
+        value = None
+    if value is None or not 0 <= value <= setting.n:
+        raise Rejected(f"an extreme does not exist at {setting}")
+    return value
+
+
+def family_at(setting: Setting, runs: Runs) -> Case:
+    labels = [label for label, count in runs for _ in range(count_at(setting, count))]
+    fits = (len(labels), sum(labels)) == (setting.n, setting.pos)
+    require(fits, f"a family has the wrong number of items at {setting}")
+    return setting.case(labels)
 
 
 def _trial_setting(pair: Pair, saved: object, conditions: tuple[Node, ...]) -> Setting:

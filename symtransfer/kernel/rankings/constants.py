@@ -17,7 +17,7 @@ from symtransfer.exact.display import to_json_number
 from symtransfer.exact.enclosure import Balls
 from symtransfer.exact.real import Number, Undecided, divide, sign
 from symtransfer.kernel.finding import Record, require
-from symtransfer.kernel.rankings.encoding import encode_ranking
+from symtransfer.kernel.rankings.encoding import decode_case, encode_ranking
 from symtransfer.kernel.rankings.regrets import distinct, regrets
 from symtransfer.kernel.rankings.shapes import Pair, cell_cost, regret
 from symtransfer.language.tree import MetricRef
@@ -43,10 +43,8 @@ Cell = tuple[int, int]
 
 def sharp_at(pair: Pair, setting: Setting, witness: Case | None) -> Number | None:
     """No witness is needed for a constant of 0."""
-    constant = ratio(*regret_pair(pair, witness)) if witness else Fraction(0)
-    if constant is not None:
-        worse = exceeding(pair, setting, constant, witness)
-        require(worse is None, f"the witness is not extremal: see {worse}")
+    constant, worse = challenged_ranking(pair, setting, witness)
+    require(worse is None, f"the witness is not extremal: see {worse}")
     return constant
 
 
@@ -55,11 +53,43 @@ def stepwise_at(pair: Pair, setting: Setting, cell: Cell | None) -> Number | Non
     if cell:
         inside = 1 <= cell[0] <= (setting.pos or 0) and 1 <= cell[1] <= (setting.neg or 0)
         require(inside, "the cell is outside the box")
-    constant = ratio(*cost_pair(pair, setting, cell)) if cell else Fraction(0)
-    if constant is not None:
-        steeper = steeper_cell(pair, setting, constant)
-        require(steeper is None, f"the cell is not the steepest: see {steeper}")
+    constant, steeper = challenged_cell(pair, setting, cell)
+    require(steeper is None, f"the cell is not the steepest: see {steeper}")
     return constant
+
+
+def challenged_ranking(
+    pair: Pair, setting: Setting, witness: Case | None
+) -> tuple[Number | None, Case | None]:
+    """The witness's ratio, and a ranking that breaks the bound with it, if any does."""
+
+    def challenge() -> tuple[Number | None, Case | None]:
+        constant = ratio(*regret_pair(pair, witness)) if witness else Fraction(0)
+        if constant is None:
+            return None, None
+        for case in _suspects(pair, setting, constant):
+            if not (witness and case.ranking == witness.ranking):
+                source, target = regret_pair(pair, case)
+                if sign(target - constant * source) > 0:
+                    return constant, case
+        return constant, None
+
+    return setting.remembered(("ranking", pair.metrics, witness and witness.ranking), challenge)
+
+
+def challenged_cell(
+    pair: Pair, setting: Setting, cell: Cell | None
+) -> tuple[Number | None, Cell | None]:
+    """The cell's ratio, and a cell whose ratio is greater, if any is."""
+
+    def challenge() -> tuple[Number | None, Cell | None]:
+        constant = ratio(*cost_pair(pair, setting, cell)) if cell else Fraction(0)
+        if constant is None:
+            return None, None
+        weights = regret_weights(setting, [(pair.target, ONE), (pair.source, -constant)])
+        return constant, _gaining_cell(setting, weights)
+
+    return setting.remembered(("cell", pair.metrics, cell), challenge)
 
 
 def ratio(source: Number, target: Number) -> Number | None:
@@ -88,16 +118,6 @@ def extreme_case(setting: Setting, *multiples: tuple[MetricRef, Number]) -> Case
     )
 
 
-def exceeding(pair: Pair, setting: Setting, constant: Number, tight: Case | None) -> Case | None:
-    """A ranking that breaks the bound with this constant. `tight` is known to meet it."""
-    for case in _suspects(pair, setting, constant):
-        if not (tight and case.ranking == tight.ranking):
-            source, target = regret_pair(pair, case)
-            if sign(target - constant * source) > 0:
-                return case
-    return None
-
-
 def _suspects(pair: Pair, setting: Setting, constant: Number) -> Iterator[Case]:
     if pair.are_sums():
         yield extreme_case(setting, (pair.target, ONE), (pair.source, -constant))
@@ -110,19 +130,13 @@ def _suspects(pair: Pair, setting: Setting, constant: Number) -> Iterator[Case]:
 
 def cell_rule_applies(pair: Pair, setting: Setting) -> bool:
     """Each regret must be a sum of costs that are not negative, and the target's nothing more."""
-    return (
-        pair.are_sums()
-        and sign(setting.value(regret(pair.target))) == 0
-        and not any(
-            _gaining_cell(setting, regret_weights(setting, [(metric, -ONE)]))
-            for metric in pair.metrics
-        )
-    )
 
+    def applies() -> bool:
+        gains = (regret_weights(setting, [(metric, -ONE)]) for metric in pair.metrics)
+        at_rest = sign(setting.value(regret(pair.target))) == 0
+        return at_rest and not any(_gaining_cell(setting, weights) for weights in gains)
 
-def steeper_cell(pair: Pair, setting: Setting, constant: Number) -> Cell | None:
-    multiples = (pair.target, ONE), (pair.source, -constant)
-    return _gaining_cell(setting, regret_weights(setting, multiples))
+    return pair.are_sums() and setting.remembered(("cell rule", pair.metrics), applies)
 
 
 def _gaining_cell(setting: Setting, weights: Weights) -> Cell | None:
@@ -149,6 +163,12 @@ def _gaining_cell(setting: Setting, weights: Weights) -> Cell | None:
                 raise Undecided(f"too many cells are nearly tied at {setting}")
         top += len(upper)
     return None
+
+
+def saved_case(setting: Setting, runs: object) -> Case:
+    """A certificate's ranking, which must be of this size."""
+    ranking = decode_case(setting.claim, {"ranking": runs, "let": setting.let}).ranking
+    return setting.case(ranking)
 
 
 def described(pair: Pair, case: Case) -> Record:

@@ -30,8 +30,13 @@ from symtransfer.exact.display import to_json_number
 from symtransfer.exact.real import Number, sign, to_float
 from symtransfer.kernel.finding import Finding, Record, Rejected, entry, require
 from symtransfer.kernel.rankings.budgets import budgets, is_affordable
-from symtransfer.kernel.rankings.constants import ONE, described, extreme_case, regret_pair
-from symtransfer.kernel.rankings.encoding import decode_case
+from symtransfer.kernel.rankings.constants import (
+    ONE,
+    described,
+    extreme_case,
+    regret_pair,
+    saved_case,
+)
 from symtransfer.kernel.rankings.regrets import is_small, regrets
 from symtransfer.kernel.rankings.shapes import RANK, Pair, read_pair, regret, shown, size_region
 from symtransfer.kernel.rankings.transfer import value_facts
@@ -84,7 +89,7 @@ def one_setting(pair: Pair) -> Setting:
         raise InputError("a curve is drawn at one size: give pos and neg")
     if context.pos + context.neg > MAX_ITEMS:
         raise InputError(f"a curve is drawn for at most {MAX_ITEMS:,} items")
-    setting = pair.setting()
+    setting = pair.setting
     if setting is None:
         raise InputError("a curve is drawn for one value of each name, not for a range")
     return setting
@@ -226,11 +231,13 @@ def _by_enumeration(
 def _by_bracket(
     pair: Pair, setting: Setting, level: Fraction, side: int, saved: Record
 ) -> tuple[Case, Number]:
-    ranking = decode_case(pair.claim, {"ranking": saved.get("witness"), "let": setting.let}).ranking
-    witness, multiplier = setting.case(ranking), _fraction(entry(saved, "multiplier", str))
+    witness, multiplier = (
+        saved_case(setting, saved.get("witness")),
+        _fraction(entry(saved, "multiplier", str)),
+    )
     require(meets(pair, witness, level, side), "the ranking is on the wrong side of the level")
     support = extreme_case(setting, (pair.target, side * ONE), (pair.source, -side * multiplier))
-    spent, lost = regret_pair(pair, witness if support.ranking == ranking else support)
+    spent, lost = regret_pair(pair, witness if support.ranking == witness.ranking else support)
     limits = [
         regret_range(pair, setting, pair.target)[side > 0],
         lost - multiplier * (spent - nearest_level(pair, setting, level, side)),

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 import numpy as np
 
 from symtransfer.exact import real
 from symtransfer.exact.display import to_json_number
 from symtransfer.exact.inequality import Region, prove
+from symtransfer.exact.real import Undecided
 from symtransfer.kernel.finding import Record
 from symtransfer.kernel.rankings.shapes import Pair
 from symtransfer.language.parser import parse
@@ -51,10 +53,11 @@ def step_facts(pair: Pair, setting: Setting | None) -> Record:
         fact: Record = {"formula": formula and show(formula), "value": None}
         if formula is None:
             fact |= {"extreme": name.removeprefix("delta_"), "step": show(STEP)}
-        if setting and formula:
-            fact["value"] = to_json_number(setting.value(formula))
-        elif setting and (rank := _extreme_rank(setting, 1 if name == "delta_max" else -1)):
-            fact |= {"value": to_json_number(setting.value(STEP, {"r": rank})), "rank": rank}
+        with suppress(Undecided):
+            if setting and formula:
+                fact["value"] = to_json_number(setting.value(formula))
+            elif setting and (rank := _extreme_rank(setting, 1 if name == "delta_max" else -1)):
+                fact |= {"value": to_json_number(setting.value(STEP, {"r": rank})), "rank": rank}
         facts[name] = fact
     return facts
 

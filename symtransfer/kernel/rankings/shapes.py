@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import reduce
+from functools import cached_property, lru_cache, reduce
 from operator import add
 
 from symtransfer.exact.inequality import Region, prove
@@ -72,6 +72,7 @@ class Pair:
             return self
         return pair_of(self.source, self.target, replace(context, pos=None, neg=None))
 
+    @cached_property
     def setting(self) -> Setting | None:
         """The one setting that the options leave, if they leave just one."""
         pos, neg = self.claim.context.pos, self.claim.context.neg
@@ -86,6 +87,7 @@ class Pair:
         return None if next(allowed, None) else first
 
 
+@lru_cache(maxsize=8)
 def read_pair(text: str, context: Context) -> Pair:
     """From text such as `AUC -> NDCG`."""
     names = text.split("->")

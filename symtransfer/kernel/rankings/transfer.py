@@ -9,10 +9,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
+from fractions import Fraction
 from typing import Any
 
 from symtransfer.exact.display import to_json_number
-from symtransfer.exact.evaluate import whole
 from symtransfer.exact.inequality import prove
 from symtransfer.exact.quotient import TooHard, normal
 from symtransfer.exact.real import Number, ball, sign
@@ -22,9 +22,19 @@ from symtransfer.kernel.rankings.closed_forms import (
     ClosedForm,
     Piece,
     check_closed_form,
+    count_at,
+    family_at,
     text_of,
 )
-from symtransfer.kernel.rankings.constants import described, sharp_at, stepwise_at
+from symtransfer.kernel.rankings.constants import (
+    cost_pair,
+    described,
+    ratio,
+    regret_pair,
+    saved_case,
+    sharp_at,
+    stepwise_at,
+)
 from symtransfer.kernel.rankings.discount_steps import step_facts, step_formulas, uses_discount
 from symtransfer.kernel.rankings.encoding import MAX_ITEMS, decode_case
 from symtransfer.kernel.rankings.shapes import (
@@ -40,7 +50,6 @@ from symtransfer.language.errors import InputError
 from symtransfer.language.parser import parse
 from symtransfer.language.printer import show
 from symtransfer.language.tree import MetricRef, Node
-from symtransfer.metrics.cases import Case
 from symtransfer.metrics.setting import Setting
 
 MAX_EXAMPLES, MAX_EXAMPLE_ITEMS = 12, 2_000
@@ -69,8 +78,9 @@ def check_transfer(text: str, context: Context, certificate: Record) -> Finding:
             **value_facts(pair, setting, stepwise, form, saved.get("value")),
         }
     if pair.are_sums():
-        costs = (show(_cost(pair, metric)) for metric in pair.metrics)
-        facts["cell_costs"] = dict(zip(("source", "target"), costs, strict=True))
+        source, target = (cell_cost(pair.form(metric)) for metric in pair.metrics)
+        costs = {"source": source, "target": target, "ratio": target / source}
+        facts["cell_costs"] = {name: show(_cancelled(cost)) for name, cost in costs.items()}
     if uses_discount(pair):
         facts["stepwise"] |= step_facts(pair, setting)
     facts["sharp"]["examples"] = _examples(pair, entry(certificate, "examples", list))
@@ -91,7 +101,7 @@ def valued_setting(pair: Pair) -> Setting | None:
     context = pair.claim.context
     if context.pos and context.neg and context.pos + context.neg > MAX_ITEMS:
         raise InputError(f"a constant's value is worked out for at most {MAX_ITEMS:,} items")
-    return pair.setting()
+    return pair.setting
 
 
 def value_facts(
@@ -107,14 +117,25 @@ def value_facts(
     if entry(saved, "by", str) == "formula":
         if not (piece and piece.proved):
             raise Rejected("the closed form is not proved at this size")
-        value = None if piece.formula == INFINITE else setting.value(piece.formula)
-        place = _place_in(piece, setting, value)
+        value, place = _reached_in(pair, setting, piece)
     else:
         place = _saved_place(pair, setting, stepwise, saved.get(place_key))
         value = (stepwise_at if stepwise else sharp_at)(pair, setting, place)
-        require(not piece or _agrees(piece, setting, value), "the closed form is wrong here")
+        require(
+            not piece or _agrees(_reached_in(pair, setting, piece)[0], value),
+            "the closed form is wrong here",
+        )
     shown = place and (list(place) if stepwise else described(pair, place))
-    return {"value": "inf" if value is None else to_json_number(value), place_key: shown}
+    return {**_value_fields(value), place_key: shown}
+
+
+def _value_fields(value: Number | None) -> Record:
+    """A finite constant that no float can hold is given as text, so that it is not read as inf."""
+    if value is None:
+        return {"value": "inf"}
+    if (number := to_json_number(value)) == "inf":
+        return {"value": None, "beyond_floats": ball(value).str(6, radius=False)}
+    return {"value": number}
 
 
 def order_formulas(pair: Pair, forms: Mapping[str, ClosedForm | None]) -> dict[str, Node]:
@@ -169,8 +190,7 @@ def _examples(pair: Pair, saved: list[Any]) -> list[Record]:
         require(setting.n <= MAX_EXAMPLE_ITEMS and not setting.excluded(), "a bad example")
         value = sharp_at(pair, setting, case)
         sizes = {"pos": setting.pos, "neg": setting.neg, "let": setting.let}
-        shown = "inf" if value is None else to_json_number(value)
-        found.append({**sizes, "value": shown, "witness": described(pair, case)})
+        found.append({**sizes, **_value_fields(value), "witness": described(pair, case)})
     return found
 
 
@@ -179,36 +199,36 @@ def _saved_place(pair: Pair, setting: Setting, stepwise: bool, saved: object) ->
         is_cell = type(saved) is list and [type(x) for x in saved] == [int, int]
         require(is_cell, "a cell is a row and a column")
         return saved and tuple(saved)  # type: ignore[arg-type]
-    return setting.case(decode_case(pair.claim, {"ranking": saved, "let": setting.let}).ranking)
+    return saved_case(setting, saved)
 
 
-def _place_in(piece: Piece, setting: Setting, value: Number | None) -> Case | list[int] | None:
-    """The piece's extreme cell or ranking, at this size."""
+def _reached_in(pair: Pair, setting: Setting, piece: Piece) -> tuple[Number | None, Any]:
+    """The piece's value at this size, and its cell or ranking.
 
-    def count(text: str) -> int:
-        return whole(setting.value(parse(text)), "a length")
+    It is the ratio there. The formula says the same, but may have sums over all n ranks.
+    """
 
-    extremes = piece.facts["extremes"]
-    for each in extremes:
-        if (
-            value is None
-            or len(extremes) == 1
-            or not sign(setting.value(parse(each["ratio"])) - value)
-        ):
-            if "cell" in each:
-                return [count(text) for text in each["cell"]]
-            return setting.case(x for x, text in each["runs"] for _ in range(count(text)))
-    return None
-
-
-def _agrees(piece: Piece, setting: Setting, value: Number | None) -> bool:
-    if value is None or piece.formula == INFINITE:
-        return value is None and piece.formula == INFINITE
-    return ball(setting.value(piece.formula)).overlaps(ball(value))
+    best: tuple[Number | None, Any] = Fraction(0), None
+    for extreme in piece.facts["extremes"]:
+        place: Any
+        if "cell" in extreme:
+            place = tuple(count_at(setting, parse(text)) for text in extreme["cell"])
+            value = ratio(*cost_pair(pair, setting, place))
+        else:
+            place = family_at(setting, [(x, parse(text)) for x, text in extreme["runs"]])
+            value = ratio(*regret_pair(pair, place))
+        if value is None or best[1] is None or (best[0] is not None and sign(value - best[0]) > 0):
+            best = value, place
+    return best
 
 
-def _cost(pair: Pair, metric: MetricRef) -> Node:
-    cost = cell_cost(pair.form(metric))
+def _agrees(expected: Number | None, value: Number | None) -> bool:
+    if value is None or expected is None:
+        return value is expected
+    return ball(expected).overlaps(ball(value))
+
+
+def _cancelled(cost: Node) -> Node:
     with suppress(TooHard):
         return normal(cost)
     return cost

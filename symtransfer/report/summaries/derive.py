@@ -37,7 +37,7 @@ def summary(record: Record) -> list[Block]:
 def headline(record: Record) -> Text:
     sharp = record["sharp"]
     lines = [f"Sharp constant: {_cases(sharp)} ({sharp['status']})."] if sharp["pieces"] else []
-    if sharp["value"] is not None:
+    if _value(sharp):
         lines.append(f"At this size the sharp constant is {_value(sharp)}{_against(record)}.")
     return " ".join(lines) or f"{_answer(record)}."
 
@@ -51,8 +51,8 @@ def _answer(record: Record) -> str:
     free = [x for x in sharp["examples"] if x["value"] == "inf"]
     if sharp["value"] == "inf" or (sharp["value"] is None and sharp["formula"] == "inf"):
         return f"no finite C has regret({target}) <= C*regret({source})"
-    if sharp["value"] is not None:
-        return f"regret({target}) <= C*regret({source}) with C = {decimal(sharp['value'])}"
+    if _value(sharp):
+        return f"regret({target}) <= C*regret({source}) with C = {_value(sharp)}"
     if sharp["formula"] and len(_grouped(sharp["pieces"])) == 1 and sharp["status"] == "proved":
         return f"regret({target}) <= C*regret({source}) with C = {sharp['formula']}"
     if free:
@@ -66,7 +66,7 @@ def _sharp_rows(record: Record) -> list[Row]:
     if not sharp["pieces"]:
         sums = "cell_costs" in record
         rows.append(("formula", "none was found" if sums else "none: it needs sums over positives"))
-    if sharp["value"] is not None:
+    if _value(sharp):
         rows.append(("value", f"{_value(sharp)}, certified at this size"))
     if sharp["witness"]:
         rows.append(("witness", _witness(record, sharp["witness"])))
@@ -82,12 +82,14 @@ def _stepwise_rows(record: Record) -> list[Row]:
     stepwise, costs = record["stepwise"], record["cell_costs"]
     rows = _formula_rows(stepwise["pieces"])
     if not stepwise["pieces"] and (stepwise["value"] is not None or record["agreement"]):
-        ratio = f"({costs['target']})/({costs['source']})"
+        ratio = costs["ratio"]
         rows.append(("formula", f"the max of {ratio} over 1 <= i <= pos and i <= r < i + neg"))
+    elif not stepwise["pieces"] and record["stopped"]:
+        rows.append(("formula", "none was found"))
     elif not stepwise["pieces"]:
         cause = "a swap down the list never helps, and the ideal order has no target regret"
         rows.append(("formula", f"none was found. The rule needs that {cause}."))
-    if stepwise["value"] is not None:
+    if _value(stepwise):
         rows.append(("value", _value(stepwise) + _looseness(record)))
     for name in ("delta_max", "delta_min", "sum_w"):
         if fact := stepwise.get(name):
@@ -141,6 +143,9 @@ def _cases(constant: Record) -> str:
 
 
 def _value(constant: Record) -> str:
+    """Empty if there is none."""
+    if constant["value"] is None:
+        return constant.get("beyond_floats", "")
     return "infinite" if constant["value"] == "inf" else decimal(constant["value"])
 
 
