@@ -22,6 +22,8 @@ from symtransfer.language.context import Context
 
 FORMAT = 1
 OPEN_VERDICTS = ("unrefuted", "undecided")
+# These say how a step was found, which a better prover may change without changing what is shown.
+_EXPLANATIONS = frozenset({"reason", "reasons", "working"})
 
 Checker = Callable[[str, Context, Record], Finding]
 
@@ -131,7 +133,7 @@ def _merge(reported: Mapping[str, Any], facts: Mapping[str, Any]) -> Record:
 def _require_same(saved: Any, fact: Any, path: str) -> None:
     """Decimals are for display, so they may differ in the last digits between machines."""
     if isinstance(fact, dict) and isinstance(saved, dict):
-        for key in fact:
+        for key in sorted(fact.keys() - _EXPLANATIONS):
             _require_same(saved.get(key), fact[key], f"{path}/{key}".lstrip("/"))
     elif isinstance(fact, list) and isinstance(saved, list) and len(fact) == len(saved):
         for left, right in zip(saved, fact, strict=True):

@@ -10,6 +10,7 @@ from symtransfer.language.tree import Node
 
 STANDINGS = {
     "fails": "Fails under every reading",
+    "fails as read": "Fails as read here",
     "depends": "Fails under some readings",
     "open": "Not decided",
     "unrefuted": "Holds in a finite search",
@@ -27,8 +28,10 @@ class Statement:
     def standing(self) -> str | None:
         """A key of `STANDINGS`, or None if its rows only compute."""
         verdicts = {claim["verdict"] for claim in self.claims} - {None}
+        if verdicts == {"refuted"}:
+            return "fails" if len(self.claims) > 1 else "fails as read"
         if "refuted" in verdicts:
-            return "fails" if len(verdicts) == 1 else "depends"
+            return "depends"
         if "undecided" in verdicts:
             return "open"
         return "unrefuted" if "unrefuted" in verdicts else "proved" if verdicts else None

@@ -178,10 +178,11 @@ def _repair(record: Record) -> list[Block]:
             Paragraph(f"No finite constant repairs it: the ranking {where} has {found['claim']}.")
         ]
     case = record["counterexample"] or record["looseness"]
-    value = f"At {size_words(case)} the constant is {decimal(repair['value'])}. {_at_scale(repair)}"
+    value = f"At {size_words(case)} the constant is {decimal(repair['value'])}."
+    lines = filter(None, (found["claim"], value, _at_scale(repair)))
     return [
         Paragraph((f"With the {repair['kind']} constant it is ", Styled("proved", "verdict"), ":")),
-        Indented([Paragraph(found["claim"]), Paragraph(value)]),
+        Indented([Paragraph(line) for line in lines]),
     ]
 
 
