@@ -16,6 +16,7 @@ from symtransfer.kernel.rankings.shapes import read_pair
 from symtransfer.kernel.rankings.transfer import check_transfer, value_facts
 from symtransfer.language.context import Context
 from symtransfer.metrics.setting import Setting
+from symtransfer.report import views
 from symtransfer.transfer.closed_forms import closed_form
 from symtransfer.transfer.values import searched_value
 from tests.oracles import transfers
@@ -257,3 +258,11 @@ def test_a_conjecture_cannot_be_passed_off_as_proved():
     for path, value in (("sharp/form/proved", True), ("sharp/value", {"by": "formula"})):
         with pytest.raises(Rejected):
             check_transfer("AP -> NDCG", Context(pos=2, neg=3), edited(certificate, path, value))
+
+
+def test_the_summary_and_the_headline_name_each_case():
+    result = derive("RR", "AUC")
+    assert repr(result).startswith("RR -> AUC: at some sizes no finite C")
+    assert "1 0 1, with regrets RR 0 and AUC 0.5" in repr(result)
+    cases = "infinite where pos >= 2; n/neg where pos == 1"
+    assert views.headline(saved(result)) == f"Sharp constant: {cases} (proved)."
