@@ -21,6 +21,8 @@ from symtransfer.rates.hints import Hints
 from symtransfer.rates.witnesses import witnesses
 
 DEPTHS = (3, 5, 8, 12)
+# More classes than this are worth it only for a verdict, and not for a finer leading term.
+FEW_CLASSES = 12
 MAX_WITNESSES = 24
 _DEEPENED = frozenset(
     {"stolz-cesaro", "riemann-sum", "laplace-method", "dominant-end", "largest-term", "zeta-bounds"}
@@ -67,7 +69,9 @@ class _Search:
         modulus, attempts = 1, []
         for depth in DEPTHS:
             certificate, found = self._attempt(witness, depth, modulus)
-            while not self._is_complete(found) and modulus < (wished := _wished(found, modulus)):
+            while not self._is_complete(found) and modulus < (
+                wished := self._wished(found, modulus)
+            ):
                 modulus = wished
                 certificate, found = self._attempt(witness, depth, modulus)
             if self._is_complete(found):
@@ -102,11 +106,10 @@ class _Search:
             growth and not growth[0].has("frac", "unknown") for growth in growths
         )
 
-
-def _wished(found: Assessment, modulus: int) -> int:
-    wishes = (o.case.scope.notes.modulus for o in (*found.general, *found.instances))
-    wished = lcm(modulus, *wishes)
-    return wished if wished <= verdict.MAX_MODULUS else modulus
+    def _wished(self, found: Assessment, modulus: int) -> int:
+        wishes = (o.case.scope.notes.modulus for o in (*found.general, *found.instances))
+        wished, settled = lcm(modulus, *wishes), verdict.answer(self.problem, found) is not None
+        return wished if wished <= (FEW_CLASSES if settled else verdict.MAX_MODULUS) else modulus
 
 
 def _may_gain(found: Assessment) -> bool:

@@ -6,6 +6,7 @@ from symtransfer.language.printer import show
 from symtransfer.language.tree import Compare, Name, Neg, Node, Op, Order, as_node
 from symtransfer.report.wording import decimal
 
+MAX_CASES = 12
 _LIMITS = {
     "zero": "tends to 0",
     "infinite": "tends to infinity in size",
@@ -88,8 +89,8 @@ def constant_meaning(constant: Record) -> tuple[str | Node, ...]:
             return (
                 "the constant term of the sum of ",
                 first,
-                " from ",
-                Compare("==", variable, rest[0]),
+                " over ",
+                Compare(">=", variable, rest[0]),
             )
         case "integral":
             return "the integral of ", first, " over ", variable, " from ", rest[0], " to ", rest[1]
@@ -121,10 +122,14 @@ def numerics_table(numerics: Record, terms: int) -> tuple[list[str], list[list[s
 
 
 def distinct_cases(record: Record) -> list[Record]:
-    """The cases, if they differ in their growth or in whether the claim holds."""
+    """The cases, if they are few and differ in their growth or in whether the claim holds."""
     kinds = {(case["leading"], case["order"], case["holds"]) for case in record["cases"]}
     alike = record["leading"] and len({holds for _, _, holds in kinds}) == 1
-    return record["cases"] if len(kinds) > 1 and not alike else []
+    return (
+        record["cases"]
+        if len(kinds) > 1 and len(record["cases"]) <= MAX_CASES and not alike
+        else []
+    )
 
 
 def decisive_case(record: Record) -> Record | None:

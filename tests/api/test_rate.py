@@ -187,3 +187,20 @@ def test_every_lemma_that_the_kernel_cites_is_stated():
     calls = " ".join(re.findall(r"scope\.use\(.*", source))
     cited = set(re.findall(r'"([a-z-]{6,})"', calls))
     assert cited | {"taylor"} == set(RATE_LEMMAS)
+
+
+@pytest.mark.parametrize(
+    ("formula", "value"),
+    [
+        ("sum(1/i^i, i, 1, n)", 1.2912859970626636),
+        ("sum(log(i)/i^2, i, 1, n)", 0.9375482543158438),
+        ("sum(exp(i^2/n^2), i, 1, n)", 1.4626517459071817),
+        ("sum(i*log(i), i, 1, n) - (n^2/2 + n/2 + 1/12)*log(n) + n^2/4", 0.2487544770337843),
+    ],
+)
+def test_a_constant_with_no_formula_is_enclosed(formula, value):
+    """The sophomore's dream, -zeta'(2), an integral of exp(t^2), and log of Glaisher's constant."""
+    (constant,) = rate(formula).constants
+    low, high = constant.between
+    assert low - 1e-15 <= value <= high + 1e-15
+    assert high - low < 0.02

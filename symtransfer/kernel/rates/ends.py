@@ -80,13 +80,21 @@ def _summed_limits(g: Form, j: Atom, label: str, scope: Scope) -> Form:
     return whole.value + unknown("small", label, N)
 
 
+def squeezed(f: Form, i: Atom, scope: Scope) -> Form:
+    """A monotone term whose two ends are asymptotic to each other."""
+    _, low, high, _ = i.args
+    first, last = (calculus.substitute(f, i, end) for end in (low, high))
+    if not expansion.vanishes(functions.divide(first, last) - 1) or not shapes.is_monotone(f, i):
+        raise Stuck("the term is not nearly constant", f)
+    scope.use("largest-term")
+    return (last + (first - last) * unknown("share", f"mean {f.key} {i.key}", N)) * (high - low + 1)
+
+
 def at_both_ends(f: Form, i: Atom, scope: Scope) -> Form:
     """A log-convex or monotone term is largest at an end, which bounds the middle of the sum."""
     _, low, high, _ = i.args
     size, side = shapes.size(f, i)
-    if signs.signs(calculus.derivative(size, i)) >= {-1, 1} and shapes.poles(
-        -functions.log(size), i
-    ):
+    if not shapes.is_monotone(size, i) and shapes.poles(-functions.log(size), i):
         raise Stuck("the term is neither monotone nor log-convex", f)
     pairs = [
         calculus.substitute(size, i, low + k) + calculus.substitute(size, i, high - k)

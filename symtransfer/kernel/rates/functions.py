@@ -164,12 +164,21 @@ def _fraction(value: fmpq) -> Fraction:
 
 
 def _rationalised(piece: Form, exponent: Rational) -> Form:
-    """1/(a + b sqrt(d)) is (a - b sqrt(d))/(a^2 - b^2 d), so such numbers have one form each."""
-    conjugate = 2 * piece.constant_term - piece
+    """A power of a + b sqrt(d), with no such number left in a denominator or under a root.
+
+    The root comes apart only if the norm a^2 - b^2 d is a square.
+    """
+    a = piece.constant_term
     is_surd = len(piece.terms) == 2 and all(atom.kind == "prime" for atom in piece.atoms)
-    norm = (piece * conjugate).rational if is_surd else None
-    if norm and exponent.denominator == 1 and -MAX_FACTORED_DEGREE <= exponent < 0:
-        return power(conjugate * (1 / norm), -exponent)
+    norm = (piece * (2 * a - piece)).rational if is_surd else None
+    if not norm or abs(exponent) > MAX_FACTORED_DEGREE:
+        return _raised(piece, exponent)
+    if exponent.denominator == 1 and exponent < 0:
+        return power((2 * a - piece) * (1 / norm), -exponent)
+    half = Fraction(1, 2)
+    if exponent.denominator == 2 and norm > 0 and (c := power(as_form(norm), half).rational):
+        large, small = (power(as_form((a + x) / 2), half) for x in (c, -c))
+        return power(large + small * signs.sign(piece - a), 2 * exponent)
     return _raised(piece, exponent)
 
 

@@ -1,9 +1,11 @@
 """Sums that tend to an integral over a window: i = centre + t*width, where the width is large.
 
-The limit g(t) of the term is taken for each fixed t. Any of three shapes lets it be integrated:
+The limit g(t) of the term is taken for each fixed t. Any of these shapes lets it be integrated:
 
   - The term is exactly M(n) g(t). Like every function made of exp and log, g is monotone near the
     ends of its interval, so its Riemann sums converge if its integral does.
+  - The window is finite and holds the range, and the term is a product of monotone factors whose
+    values at the ends keep it within a multiple of M(n). This is bounded convergence.
   - The term is log-concave, so beyond any fixed t it falls at least exponentially, for every large
     n at once. Its poles must be nearly constant in the window, or else integrable.
   - Moreover its logarithm is a polynomial plus logarithms and log-factorials of linear forms that
@@ -47,7 +49,7 @@ def in_a_window(f: Form, i: Atom, scope: Scope) -> Form:
     """The terms that matter are at centre + t*width, and the sum tends to an integral over t."""
     windows = scope.adviser.windows(f, i)
     for window in windows[:MAX_WINDOWS] if isinstance(windows, list) else ():
-        for rule in (_to_higher_order, _exactly_scaled, _dominated):
+        for rule in (_to_higher_order, _exactly_scaled, _dominated, _bounded):
             with suppress(Stuck):
                 if not (isinstance(window, list) and len(window) == 2):
                     raise Stuck("a window is a centre and a width")
@@ -115,6 +117,21 @@ def _dominated(f: Form, i: Atom, centre: Form, width: Form, scope: Scope) -> For
     area = integrals.integral(g, t, scope)
     scope.use("laplace-method")
     return _leading(area * side, scale * width, f, i)
+
+
+def _bounded(f: Form, i: Atom, centre: Form, width: Form, scope: Scope) -> Form:
+    ends = _interval(i, centre, width)
+    if None in ends:
+        raise Stuck("the window is not finite")
+    t = Atom("point", fresh_name("t", f), *ends, "open")
+    g, scale = expansion.lead(calculus.substitute(f, i, centre + t.form * width))
+    if t in scale.symbols or g.has("n"):
+        raise Stuck("the terms have no limit in the window")
+    if any(expansion.limit(functions.divide(x, scale)).infinite for x in shapes.bounds(f, i)):
+        raise Stuck("the terms are not bounded by their scale")
+    area = integrals.integral(g, t, scope)
+    scope.use("riemann-sum")
+    return _leading(area, scale * width, f, i)
 
 
 def _to_higher_order(f: Form, i: Atom, centre: Form, width: Form, scope: Scope) -> Form:

@@ -6,7 +6,9 @@ A pole is a negative power of a linear form that stays away from zero on the ran
 from dataclasses import dataclass
 
 from symtransfer.kernel.rates import calculus, expansion, functions, signs
-from symtransfer.kernel.rates.forms import ONE, ZERO, Atom, Form, Stuck, linear, split
+from symtransfer.kernel.rates.forms import ONE, ZERO, Atom, Form, Stuck, linear, split, term
+
+MAX_BOUNDS = 16
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,24 @@ def size(f: Form, i: Atom) -> tuple[Form, int]:
     single = functions.factored(f)
     side = signs.sign(single)
     return single * side, side
+
+
+def is_monotone(form: Form, i: Atom) -> bool:
+    return not signs.signs(calculus.derivative(form, i)) >= {-1, 1}
+
+
+def bounds(f: Form, i: Atom) -> list[Form]:
+    """Forms, one of which is the largest size of a product of monotone factors, or above it."""
+    if len(f.terms) > 1:
+        return bounds(functions.factored(f), i)
+    ((core, c),) = split(f, i).items()
+    found = [c]
+    for power in next(iter(core.terms)):
+        factor = term([power])
+        if len(found) > MAX_BOUNDS or not is_monotone(factor, i):
+            raise Stuck("this factor is not monotone", factor)
+        found = [x * calculus.substitute(factor, i, end) for x in found for end in i.args[1:3]]
+    return found
 
 
 def stays_positive(form: Form) -> bool:

@@ -201,7 +201,13 @@ def _mixed(form: Form, i: Atom, scope: Scope) -> Form:
 
 
 def _together(form: Form, i: Atom, scope: Scope) -> Form:
-    for rule in (riemann.smooth, ends.at_an_end, laplace.in_a_window, ends.dominated):
+    for rule in (
+        riemann.smooth,
+        ends.squeezed,
+        ends.at_an_end,
+        laplace.in_a_window,
+        ends.dominated,
+    ):
         before = len(scope.notes.lemmas)
         with suppress(Stuck):
             return rule(form, i, scope)

@@ -1,4 +1,4 @@
-"""An enclosure of a convergent series that has no formula: its head, and a bound on its tail.
+"""An enclosure of the constant term of a series: its head, and a bound on its tail.
 
 If the ratio of successive terms stays between 0 and 9/10, the tail is at most ten times its first
 term. Otherwise the term is placed between two multiples of -T', where T is convex and falls to 0.
@@ -15,6 +15,7 @@ from symtransfer.kernel.rates.forms import VARIABLE, ZERO, Atom, Form, N, Stuck,
 
 GEOMETRIC_HEAD = 200
 RATIO = Fraction(9, 10)
+MAX_DIVERGENT_TERMS = 6
 SLOW_HEAD = 1_000
 MARGINS = (Fraction(1, 100_000), Fraction(1, 100), Fraction(1, 2))
 _STEPS = index("u", ZERO, None)
@@ -22,9 +23,11 @@ _STEPS = index("u", ZERO, None)
 
 def series_ball(atom: Atom) -> arb:
     f, k, divergent = atom.args
-    if divergent or k.args[1].rational > GEOMETRIC_HEAD:
+    if k.args[1].rational > GEOMETRIC_HEAD:
         return arb.nan()
     at_n = calculus.substitute(f, k, N)
+    if divergent:
+        return _offset(at_n) + enclosure.added(f, k, SLOW_HEAD)
     with suppress(Stuck):
         return _geometric_tail(f, k) + enclosure.added(f, k, GEOMETRIC_HEAD)
     if _has_factorial(f):
@@ -33,6 +36,18 @@ def series_ball(atom: Atom) -> arb:
     for size in (own, *(functions.power(N, -e) for e in (7, 1, Fraction(1, 2)))):
         with suppress(Stuck):
             return _slow_tail(at_n, size) + enclosure.added(f, k, SLOW_HEAD)
+    return arb.nan()
+
+
+def _offset(f: Form) -> arb:
+    """The constant term of a divergent sum, less its head: the tail of what G leaves, less G."""
+    for depth in range(1, MAX_DIVERGENT_TERMS):
+        main, rest, size = telescoping.antidifference(f, depth)
+        if rest and expansion.vanishes(size) and not _has_factorial(f):
+            residual = f - main + calculus.substitute(main, VARIABLE, N - 1)
+            return _slow_tail(residual, size) - enclosure.ball(
+                _past(main, SLOW_HEAD), {_STEPS: arb(0)}
+            )
     return arb.nan()
 
 

@@ -29,7 +29,7 @@ from symtransfer.language.context import Context
 from symtransfer.language.printer import show
 from symtransfer.language.tree import MetricRef, Name, Node, Order
 
-MAX_MODULUS = 60
+MAX_MODULUS = 120
 MAX_DEPTH = 16
 TERMS_SHOWN = 3
 

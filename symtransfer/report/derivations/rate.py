@@ -168,7 +168,7 @@ def _conclusion(record: Record) -> list[Block]:
     if cases := words.distinct_cases(record):
         blocks += [Paragraph("The same steps in each case give:"), Items([_case(x) for x in cases])]
     elif len(record["cases"]) > 1 and record["verdict"] == "proved":
-        blocks.append(Paragraph("The same steps give the same conclusion in the other cases."))
+        blocks.append(Paragraph("The same steps show that the claim holds in the other cases."))
     case = words.decisive_case(record)
     if case is None or not (limit := words.ratio_words(case)):
         return blocks

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from symtransfer.report.derivations.loss_lemmas import typeset
 from symtransfer.report.derivations.prose import Words
-from symtransfer.report.document import Math
 
 # Each title reads after "By".
 _STATEMENTS = {
@@ -57,7 +57,8 @@ _STATEMENTS = {
         "convergence of Riemann sums",
         r"If $g$ is continuous inside an interval, monotone near its ends and integrable, then "
         r"$\sigma^{-1} \sum_k g(k/\sigma)$ tends to its integral as $\sigma \to \infty$, provided "
-        r"that the points keep a multiple of $1/\sigma$ from each end where $g$ is unbounded.",
+        r"that the points keep a multiple of $1/\sigma$ from each end where $g$ is unbounded. "
+        r"The same holds for uniformly bounded $g_\sigma$ that tend to $g$ on a finite interval.",
     ),
     "laplace-method": (
         "Laplace's method",
@@ -111,6 +112,5 @@ _STATEMENTS = {
 }
 
 RATE_LEMMAS: Mapping[str, tuple[str, Words]] = {
-    name: (title, tuple(Math(x) if k % 2 else x for k, x in enumerate(text.split("$")) if x))
-    for name, (title, text) in _STATEMENTS.items()
+    name: (title, typeset(statement)) for name, (title, statement) in _STATEMENTS.items()
 }
