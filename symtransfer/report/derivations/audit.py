@@ -43,7 +43,6 @@ from symtransfer.report.document import (
     Text,
 )
 from symtransfer.report.statements import (
-    STANDINGS,
     Comparison,
     Statement,
     comparisons,
@@ -146,12 +145,11 @@ def _summary(paper: Record, found: Sequence[Statement], claims: Sequence[Record]
         )
     if len(claims) > MOST_CLAIMS_WITH_PROOFS_IN_PLACE:
         legend += (" The proofs follow the last statement, under the same names.",)
-    rows = [[statement.label, _standing(statement)] for statement in found]
     orders = joined(map(_compared, comparisons(found)))
     return [
         Paragraph(joined([opening, legend])),
         *([Paragraph(orders)] if orders else []),
-        Table(["Statement", "Standing"], rows, "pp"),
+        _standings(found, [verdict for verdict in _VERDICTS if tally[verdict]]),
     ]
 
 
@@ -170,22 +168,38 @@ def _compared(orders: Comparison) -> Words:
     )
 
 
-def _standing(statement: Statement) -> Text:
-    if statement.standing == "fails":
-        return Styled(STANDINGS["fails"] if statement.claims[1:] else "Fails", "strong")
-    if len({claim["verdict"] for claim in statement.claims} - {None}) > 1:
-        return joined(_under(verdict, statement) for verdict in _VERDICTS)
-    cited = ", with a cited theorem" * any(claim["cited"] for claim in statement.claims)
-    return STANDINGS.get(statement.standing or "", "Computed") + cited
+def _standings(found: Sequence[Statement], verdicts: Sequence[str]) -> Table:
+    """A row for each statement, and in each verdict's column the readings that have it."""
+    rows = [
+        [
+            statement.label + " (cites a theorem)" * any(x["cited"] for x in statement.claims),
+            *(_under(verdict, statement) for verdict in verdicts),
+        ]
+        for statement in found
+        if statement.standing
+    ]
+    header = ["Statement", *(verdict.capitalize() for verdict in verdicts)]
+    named = any(claim["reading"] for statement in found for claim in statement.claims)
+    caption = "The readings under which each verdict was reached." * named
+    return Table(header, rows, "p" * len(header), caption)
 
 
-def _under(verdict: str, statement: Statement) -> Words:
-    """The readings that have this verdict. One that has others too has it only in part."""
+def _under(verdict: str, statement: Statement) -> Text:
+    """A reading that has other verdicts too has this one only in part."""
     found: dict[str, set[str]] = {}
     for claim in statement.claims:
-        found.setdefault(claim["reading"] or claim["id"], set()).add(claim["verdict"])
-    names = [name + " (in part)" * (len(x) > 1) for name, x in found.items() if verdict in x]
-    return words("{} {}.", Styled(f"{verdict}:", "verdict"), joined(names, "; ")) if names else ()
+        if claim["verdict"]:
+            found.setdefault(claim["reading"], set()).add(claim["verdict"])
+    if all(verdicts == {verdict} for verdicts in found.values()) and "" in found:
+        return "yes"
+    if all(verdicts == {verdict} for verdicts in found.values()) and len(found) > 1:
+        return Styled("every reading", "strong") if verdict == "refuted" else "every reading"
+    names = (
+        f"{name or 'as stated'}{' (in part)' * (len(verdicts) > 1)}"
+        for name, verdicts in found.items()
+        if verdict in verdicts
+    )
+    return "; ".join(names)
 
 
 def _common_definitions(checks: Iterable[Record]) -> list[Text]:

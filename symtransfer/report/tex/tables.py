@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import sqrt
 
 from symtransfer.language.tree import Call, Compare, Name, Node, walk
 from symtransfer.report.document import Table, Text
@@ -22,11 +23,12 @@ def table(block: Table, style: Style) -> str:
         )
     # With fixed columns, a long table is right on the first run of TeX.
     is_long = len(block.rows) > MOST_ROWS_ON_A_PAGE
-    natural = [max(_width(cell, style) for cell in column) for column in _columns(block)]
+    cells = [[_width(cell, style) for cell in column] for column in _columns(block)]
+    natural = list(map(max, cells))
     room, least = style.room - _GAP * (len(natural) - 1), _least(block, style)
     # Columns of running text give way first.
     kept = [low if x == "p" else n for x, low, n in zip(block.align, least, natural, strict=True)]
-    widths = _shared(natural, kept if sum(kept) + 3 <= room else least, room)
+    widths = _shared(cells, kept if sum(kept) + 3 <= room else least, room)
     wraps = [
         width if width < wanted or is_long else None
         for width, wanted in zip(widths, natural, strict=True)
@@ -40,7 +42,7 @@ def table(block: Table, style: Style) -> str:
         *([_row(block.header, wraps, style), r"\midrule"] if any(block.header) else []),
     ]
     body = [_row(row, wraps, style) for row in block.rows]
-    if any(r"\displaystyle" in row for row in body):
+    if widths != natural or any(r"\displaystyle" in row for row in body):
         body = [rf"{row} \addlinespace" for row in body[:-1]] + body[-1:]
     caption = rf"\refstepcounter{{table}}Table~\thetable: {running(block.caption, style)}\par"
     captions = [caption + r"\nopagebreak\smallskip"] if block.caption else []
@@ -86,14 +88,18 @@ def _halves(block: Table) -> list[Table]:
     ]
 
 
-def _shared(natural: Sequence[float], least: Sequence[float], room: float) -> list[float]:
-    """Lower a ceiling on the columns' widths until they fit."""
-    ceiling = min(room, max(natural))
+def _shared(cells: Sequence[Sequence[float]], least: Sequence[float], room: float) -> list[float]:
+    """Lower a ceiling on the columns' widths until they fit. More text earns a higher ceiling."""
+    shares = [sqrt(max(sum(column), 1) / max(1, *map(sum, cells))) for column in cells]
+    ceiling = room / min(shares)
     while True:
-        widths = [min(n, max(ceiling, low)) for n, low in zip(natural, least, strict=True)]
-        if sum(widths) <= room or ceiling <= 0:
+        widths = [
+            min(max(column), max(share * ceiling, low))
+            for column, share, low in zip(cells, shares, least, strict=True)
+        ]
+        if sum(widths) <= room or ceiling < 1:
             return widths
-        ceiling -= 0.25
+        ceiling *= 0.99
 
 
 def _stacked(cell: Text, style: Style) -> tuple[str, float] | None:
