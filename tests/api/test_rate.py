@@ -131,11 +131,11 @@ def test_the_time_limit_gives_undecided():
     assert (result.verdict, result.reason) == ("undecided", "the time limit was reached")
 
 
-def test_recheck_replays_the_steps():
+def test_recheck_rejects_an_altered_result():
     record = json.loads(rate("idcg = O(n/log(n))", **DENSE).to_json())
     assert recheck(record).holds
-    steps = json.loads(json.dumps(record["working"]).replace("log(2)", "log(3)"))
-    for change in ({"leading": "n"}, {"tight": False}, {"working": steps}, {"claim": "n = O(1)"}):
+    cases = json.loads(json.dumps(record["cases"]).replace("log(2)", "log(3)"))
+    for change in ({"leading": "n"}, {"tight": False}, {"cases": cases}, {"claim": "n = O(1)"}):
         with pytest.raises(Rejected):
             recheck(sealed(record | change))
 

@@ -171,7 +171,7 @@ def _rationalised(piece: Form, exponent: Rational) -> Form:
     a = piece.constant_term
     is_surd = len(piece.terms) == 2 and all(atom.kind == "prime" for atom in piece.atoms)
     norm = (piece * (2 * a - piece)).rational if is_surd else None
-    if not norm or abs(exponent) > MAX_FACTORED_DEGREE:
+    if not norm or abs(Fraction(exponent)) > MAX_FACTORED_DEGREE:
         return _raised(piece, exponent)
     if exponent.denominator == 1 and exponent < 0:
         return power((2 * a - piece) * (1 / norm), -exponent)
