@@ -140,6 +140,7 @@ def _summary(paper: Record, found: Sequence[Statement], claims: Sequence[Record]
     legend = words("Here {}.", joined(meanings, "; ")) if meanings else ()
     if any(claim["reading"] for claim in claims):
         legend += (
+            " The table lists the readings under which each verdict was reached."
             " Each claim is headed by its name and its reading, and one that was proved is "
             "called a proposition.",
         )
@@ -179,9 +180,7 @@ def _standings(found: Sequence[Statement], verdicts: Sequence[str]) -> Table:
         if statement.standing
     ]
     header = ["Statement", *(verdict.capitalize() for verdict in verdicts)]
-    named = any(claim["reading"] for statement in found for claim in statement.claims)
-    caption = "The readings under which each verdict was reached." * named
-    return Table(header, rows, "p" * len(header), caption)
+    return Table(header, rows, "p" * len(header))
 
 
 def _under(verdict: str, statement: Statement) -> Text:
