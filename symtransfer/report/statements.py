@@ -11,7 +11,7 @@ from symtransfer.language.tree import Node
 STANDINGS = {
     "fails": "Fails under every reading",
     "fails as read": "Fails as read here",
-    "depends": "Fails under some readings",
+    "depends": "Fails only under the readings named",
     "open": "Not decided",
     "unrefuted": "Holds in a finite search",
     "proved": "Proved",

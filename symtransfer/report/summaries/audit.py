@@ -37,8 +37,10 @@ def summary(record: Record) -> list[Block]:
         blocks.append(Heading(f"== {_title(paper)} =="))
         if readings := readings_used(paper, found):
             blocks += [Heading("Readings", 2), Indented([Fields(readings)])]
+        if shared := _shared_definitions(found):
+            blocks += [Heading("Definitions", 2), Indented([Fields(list(shared.items()))])]
         for statement in found:
-            rows = [row for claim in statement.claims for row in _rows(claim)]
+            rows = [row for claim in statement.claims for row in _rows(claim, shared)]
             blocks += [Heading(statement.label, 2), Indented([Fields(rows)])]
     return blocks
 
@@ -56,13 +58,34 @@ def _overview(paper: Record, found: list[Statement]) -> list[Block]:
         Paragraph(f"{counted(verdicts.total(), 'claim')}: {tally}."),
     ]
     for standing, words in STANDINGS.items():
-        labels = [statement.label for statement in found if statement.standing == standing]
+        labels = [_named(statement) for statement in found if statement.standing == standing]
         if labels:
             blocks += [Paragraph(f"{words}:"), Indented([Items(labels)])]
     if compared := list(comparisons(found)):
         blocks.append(Paragraph("The orders of the sharp constants, in both directions:"))
         blocks.append(Indented([Items([_compared(each) for each in compared])]))
     return blocks
+
+
+def _named(statement: Statement) -> Text:
+    if statement.standing != "depends":
+        return statement.label
+    failed = (claim for claim in statement.claims if claim["verdict"] == "refuted")
+    readings = dict.fromkeys(claim["reading"] or claim["id"] for claim in failed)
+    return statement.label, Styled(f"  [{'; '.join(readings)}]", "faint")
+
+
+def _shared_definitions(found: list[Statement]) -> dict[str, str]:
+    """The usual meaning of each name that several claims define. Ranges and regimes stay put."""
+    lets = Counter(
+        (name, text)
+        for statement in found
+        for claim in statement.claims
+        for name, text in claim["context"]["let"]
+        if name not in ("pos", "neg") and ".." not in text and claim["context"]["loss"] is None
+    )
+    usual = {name: text for (name, text), count in reversed(lets.most_common()) if count > 2}
+    return {name: text for name, text in lets if usual.get(name) == text}
 
 
 def _compared(orders: Comparison) -> Text:
@@ -72,9 +95,12 @@ def _compared(orders: Comparison) -> Text:
     return f"{start} is Θ(", orders.forward, "), and back is Θ(", orders.backward, ")."
 
 
-def _rows(claim: Record) -> list[tuple[Text, Text]]:
+def _rows(claim: Record, shared: dict[str, str]) -> list[tuple[Text, Text]]:
     reading = f"  [{claim['reading']}]" if claim["reading"] else ""
-    given = [f"{key} {text}" for key, text in context_rows(claim["context"]) if key != "model"]
+    own = [pair for pair in claim["context"]["let"] if shared.get(pair[0]) != pair[1]]
+    options = context_rows({**claim["context"], "let": own})
+    implied = [("model", "distribution"), ("model", claim["reading"].partition(",")[0])]
+    given = [f"{key} {text}" for key, text in options if (key, text) not in implied]
     exists = "some case has " * claim["context"]["exists"]
     lines: list[tuple[Inline, ...]] = [
         (Styled(claim["id"], "strong"), reading),
