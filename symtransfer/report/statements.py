@@ -70,7 +70,7 @@ def comparisons(found: Sequence[Statement]) -> Iterator[Comparison]:
         if pair != (back["target"], back["source"]) or there["context"] != back["context"]:
             continue
         for regime, words in REGIMES.items():
-            orders = [claim.get("growth", {}).get(regime, {}).get("sharp") for claim in (there, back)]
+            orders = [claim["growth"][regime].get("sharp") for claim in (there, back)]
             if not {None, "inf"} & set(orders):
                 yield Comparison(words, *pair, *map(parse, orders))
 

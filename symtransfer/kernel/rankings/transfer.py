@@ -84,7 +84,8 @@ def check_transfer(text: str, context: Context, certificate: Record) -> Finding:
     if uses_discount(pair):
         facts["stepwise"] |= step_facts(pair, setting)
     facts["sharp"]["examples"] = _examples(pair, entry(certificate, "examples", list))
-    facts["orders"], lemmas = _orders(pair, forms, entry(certificate, "orders", dict))
+    rates, lemmas = _orders(pair, forms, entry(certificate, "orders", dict))
+    facts |= rates
     lemmas += [x for form in forms.values() if form for p in form.pieces for x in p.relies_on]
     return Finding(None, tuple(dict.fromkeys(lemmas)), facts)
 
@@ -155,21 +156,24 @@ def regime_context(pair: Pair, regime: str) -> Context:
 def _orders(
     pair: Pair, forms: Mapping[str, ClosedForm | None], saved: Record
 ) -> tuple[Record, list[str]]:
+    """Each leading term under `orders`, and without its constant under `growth`."""
     orders: Record = {regime: {} for regime in REGIMES}
+    growth: Record = {regime: {} for regime in REGIMES}
     lemmas: list[str] = []
     for regime, leading in orders.items():
         for name, formula in order_formulas(pair, forms).items():
-            leading[name] = None
+            leading[name] = growth[regime][name] = None
             if name in entry(saved, regime, dict):
                 from symtransfer.kernel.rates.verdict import check_rate
 
                 expansion = entry(saved[regime], name, dict)
                 found = check_rate(show(formula), regime_context(pair, regime), expansion)
                 leading[name] = found.facts.get("leading")
+                growth[regime][name] = found.facts.get("order")
                 lemmas += found.relies_on
             elif (form := forms.get(name)) and _infinite_in(pair, form, regime):
-                leading[name] = "inf"
-    return orders, lemmas
+                leading[name] = growth[regime][name] = "inf"
+    return {"orders": orders, "growth": growth}, lemmas
 
 
 def _infinite_in(pair: Pair, form: ClosedForm, regime: str) -> bool:
