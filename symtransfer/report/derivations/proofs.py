@@ -32,7 +32,10 @@ def proof(facts: Record, claim: Claim) -> list[Block]:
             return run_on([*blocks, *argument])
         case = listed(tidied(text, model) for text in part["case"])
         aim = words("Suppose that {}.", case) if case else ()
-        if not case or sum(other["case"] == part["case"] for other in parts) > 1:
+        if "contradicts" in part:
+            goal = (tidied(part[key], model) for key in ("claim", "contradicts"))
+            aim = joined([aim, words("We show that {}, against the hypothesis {}.", *goal)])
+        elif not case or sum(other["case"] == part["case"] for other in parts) > 1:
             aim = joined([aim, words("We show that {}.", tidied(part["claim"], model))])
         heading = Styled(f"Part {at + 1}.", "faint") if parts[1:] else ""
         blocks += run_on([Paragraph(joined([heading, aim])), *argument])
