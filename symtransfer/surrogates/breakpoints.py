@@ -6,15 +6,19 @@ a hole in its domain, and those with the same formula on both sides are dropped.
 """
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from fractions import Fraction
 from functools import cache
 from itertools import combinations, islice, pairwise, product
 from math import isfinite
 
+import numpy as np
+
 from symtransfer.exact.derivative import derivative
 from symtransfer.exact.evaluate import evaluate, truth
-from symtransfer.exact.real import Undefined, sign
+from symtransfer.exact.real import TooLarge, Undefined, sign
 from symtransfer.kernel.finding import Rejected
-from symtransfer.kernel.losses.fields import is_elementary
+from symtransfer.kernel.losses.fields import ELEMENTARY, is_elementary
 from symtransfer.kernel.losses.model import Family, T
 from symtransfer.kernel.losses.pieces import (
     MAX_BREAKPOINTS,
@@ -32,6 +36,8 @@ from symtransfer.language.tree import (
     Choice,
     Compare,
     Node,
+    Op,
+    Sum,
     as_node,
     children,
     free_names,
@@ -39,10 +45,12 @@ from symtransfer.language.tree import (
     substitute,
     walk,
 )
-from symtransfer.surrogates.floats import number
+from symtransfer.surrogates.floats import Array, number, on_line
 from symtransfer.surrogates.members import members
 
 MAX_BRANCHES = 32
+
+_GRID = np.unique([np.arange(-400, 401) * step for step in (1 / 16, 1, 64)])
 
 
 @cache
@@ -115,7 +123,63 @@ def _needed(family: Family, candidates: list[Node], values: Mapping[str, Node]) 
     between = [points[0] - 1, *((low + high) / 2 for low, high in pairwise(points)), points[-1] + 1]
     on = [_formula_at(family, values, point) for point in points]
     beside = [_formula_at(family, values, point) for point in between]
-    return tuple(edge for k, edge in enumerate(edges) if not beside[k] == on[k] == beside[k + 1])
+    return tuple(
+        edge
+        for k, edge in enumerate(edges)
+        if not (beside[k] == on[k] == beside[k + 1] and _is_smooth(on[k], values, points[k]))
+    )
+
+
+def _is_smooth(piece: Node, values: Mapping[str, Node], point: Node) -> bool:
+    needs = (smoothness(part) for part in walk(piece) if T.id in free_names(part))
+    return all(truth(substitute(need, {**values, T.id: point}), {}) for need in needs if need)
+
+
+def refuse_holes(family: Family) -> None:
+    """Raises `InputError` at a hole in the domain whose edge has no closed form, if floats see it.
+
+    A divisor with no `if` in it is continuous, so it vanishes between values of opposite signs.
+    """
+    for values in members(family):
+        formula = family.member(values).formula
+        for k in _nearest_first(~np.isfinite(on_line(formula, _GRID))):
+            with suppress(TooLarge):
+                _formula_at(family, values, _grid_point(k))
+        if not all(map(_is_continuous, walk(formula))):
+            continue
+        for divisor in _divisors(formula):
+            for k in _nearest_first(np.diff(np.sign(on_line(divisor, _GRID))) ** 2 == 4):
+                low, high = _grid_point(k), _grid_point(k + 1)
+                if shown(relation(at(divisor, low) * at(divisor, high), "<", 0), Family(formula)):
+                    raise InputError(
+                        f"the loss {show(formula)} is undefined at a point between "
+                        f"t = {show(low)} and t = {show(high)}: division by zero"
+                    )
+
+
+def _divisors(formula: Node) -> Iterator[Node]:
+    for part in walk(formula):
+        match part:
+            case Op("/", _, bottom):
+                yield bottom
+            case Op("^", base, power) if not free_names(power) and truth(
+                relation(power, "<", 0), {}
+            ):
+                yield base
+
+
+def _is_continuous(node: Node) -> bool:
+    if isinstance(node, Call):
+        return node.function in (*ELEMENTARY, "abs", "min", "max")
+    return not isinstance(node, Choice | Sum)
+
+
+def _nearest_first(chosen: Array) -> list[int]:
+    return sorted(map(int, np.nonzero(chosen)[0]), key=lambda k: abs(_GRID[k]))[:3]
+
+
+def _grid_point(index: int) -> Node:
+    return as_node(Fraction(_GRID[index]))
 
 
 def _formula_at(family: Family, values: Mapping[str, Node], point: Node) -> Node:

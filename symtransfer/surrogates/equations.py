@@ -105,7 +105,8 @@ def _together(expr: Any) -> Any:
 
 def _shortest(expr: Any, forms: Callable[[Any], list[Any]]) -> Any:
     """A leading minus sign is hard to read, so it counts for more."""
-    if sympy.count_ops(expr) > MAX_OPERATIONS:
+    powers = (part.exp for part in expr.atoms(sympy.Pow) if part.exp.is_Rational)
+    if sympy.count_ops(expr) > MAX_OPERATIONS or any(abs(power) > MAX_DEGREE for power in powers):
         return expr
     return min(
         [*forms(expr), expr],

@@ -33,7 +33,7 @@ def find_proof(statement: Statement, hint: str | None = None, closed_form: bool 
     """Raises `Rejected`, with the step that failed, if none is found."""
     goals = comparisons(Goal(target(statement)))
     analysis, described = analyse(
-        statement.family,
+        statement.family.bare(),
         statement.realizable,
         witness="consistent" in mentioned_properties(statement),
         margins=any(node in TARGETS for node in quantities(target(statement))),
@@ -128,7 +128,9 @@ def _shortfall(
     failed = [goal.comparison for goal, chain in zip(goals, chains, strict=True) if chain is None]
     if not failed or not analysis.profile.bounded_below.holds:
         return None
-    known = (b for b in analysis.bases if b.target in quantities(failed[0].left) and b.op == "<=")
-    best = next((show(base.inequality) for base in known if base.lemma != "range"), None)
+    bounds = (base for base in analysis.bases if base.op == "<=" and base.lemma != "range")
+    known = [base for base in bounds if base.target in quantities(failed[0].left)]
+    alike = [base for base in known if quantities(base.bound) == quantities(failed[0].right)]
+    best = " and ".join(show(base.inequality) for base in alike or known[:1])
     lack = f"; the kernel has {best}" if best else ""
     return f"no chain of known inequalities gives {show(failed[0])}{lack}"

@@ -6,12 +6,12 @@ from functools import cache
 
 import numpy as np
 
-from symtransfer.kernel.finding import Record
+from symtransfer.kernel.finding import Record, Rejected
 from symtransfer.kernel.losses.model import Family, T
 from symtransfer.kernel.losses.properties import Profile, read_profile
 from symtransfer.language.printer import show
 from symtransfer.language.tree import Node, free_names
-from symtransfer.surrogates.breakpoints import breakpoints, zeros
+from symtransfer.surrogates.breakpoints import breakpoints, refuse_holes, zeros
 from symtransfer.surrogates.floats import Array, number, on_line
 
 # Whole numbers first, so that a failure is shown at simple points.
@@ -23,7 +23,11 @@ SPAN = 40
 def describe_loss(family: Family) -> tuple[Profile, Record]:
     """The certificate, with the profile that the kernel reads from it."""
     certificate: Record = {"breakpoints": [show(edge) for edge in breakpoints(family)]}
-    plain = read_profile(family, certificate)
+    try:
+        plain = read_profile(family, certificate)
+    except Rejected:
+        refuse_holes(family)
+        raise
     if not free_names(family.formula) - {T.id}:
         if not plain.convex.holds:
             certificate["bend"] = _failure(family.formula, 2)

@@ -43,6 +43,13 @@ def assert_values_are_right(loss, case):
         ("exponential", f"{Y} <= risk(pointwise)*{X}", {}),
         ("exponential", f"{Z} <= sqrt(2*{Y})", {}),
         ("exponential", f"1 - sqrt(1 - {E}^2) <= {X}", {}),
+        ("exponential", f"{R} <= 0.9004*sqrt({Y})", {}),
+        ("exponential", f"{R} <= sqrt({Y}) if {Y} < 1 else {R} <= {Y}", {}),
+        ("exponential", f"{R} <= 1", {"where": [f"{Y} > 0", f"{R}/{Y} > 0"]}),
+        ("exponential", f"prior > 0 or {Z} < 0", {}),
+        ("least_square_hinge", f"{E} <= C*sqrt({X})", {"where": "C >= 1"}),
+        ("hinge", "not consistent", {"where": "C > 0"}),
+        ("5 if t == 0 else exp(-t)", f"{Y} >= 0", {}),
         ("3*exp(-2*t)", f"3*{Y} <= risk(pointwise)*{X}", {}),
         ("logistic", f"{R} <= sqrt({Y}/log(2))", {}),
         ("logistic", f"{R}^2 <= 4*prior*(1 - prior)*{Y}", {}),
@@ -73,6 +80,7 @@ def test_true_claims_are_proved(loss, claim, options):
         ("exponential", f"{E} <= 1.41*sqrt({X})", {}),
         ("exponential", f"regret(shifted_error) <= 1.4*sqrt({Y})", {}),
         ("exponential", f"{R} <= C*sqrt({Y})", {"where": "C >= 1/2"}),
+        ("exponential", f"{R} <= sqrt({Y}) if {Y} > 1 else {R} <= {Y}", {}),
         ("logistic", f"{R} <= 0.849*sqrt({Y})", {}),
         ("logistic", f"{R} <= 1.442*{Y}", REAL),
         ("logistic", f"{Y} <= risk(pointwise)*{X}", {}),
@@ -115,9 +123,18 @@ def test_the_largest_ratio_shows_looseness():
 
 
 def test_a_bound_that_is_neither_proved_nor_refuted_says_what_is_known():
-    record = checked(f"{R} <= 0.95*sqrt({Y})", "exponential")
+    record = checked(f"{R} <= 0.9003*sqrt({Y})", "exponential")
     assert record["verdict"] == "unrefuted"
-    assert f"the kernel has {R} <= sqrt({Y})" in record["not_proved"][0]
+    assert f"has {R} <= sqrt({Y}) and {R} <= sqrt(8*{Y})/pi" in record["not_proved"][0]
+
+
+def test_a_loss_that_dips_at_a_tie_has_no_realizable_bound():
+    assert checked(f"{R} <= 9*{Y}", "0 if t == 0 else exp(-t)", **REAL)["verdict"] == "refuted"
+
+
+def test_a_hypothesis_that_is_undefined_at_a_case_is_refused():
+    with pytest.raises(ValueError, match="undefined at mass"):
+        symtransfer.check(f"{R} <= 1", loss="exponential", where=f"{R}/{Y} > 0")
 
 
 def test_enumerate_uses_no_proof():

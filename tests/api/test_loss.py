@@ -52,6 +52,10 @@ MARKS = {True: "y", False: "n", None: "?"}
         ("(1 - t)^4", {}, "yynyy?", 1),
         ("1 - t", {}, "yyyny?", None),
         ("1 if t < 0 else 0", {}, "nnyy?n", float("inf")),
+        ("sqrt((1 - t)^2)", {}, "ynnyyn", 1),
+        ("((1 - t)^2)^(3/4)", {}, "??ny??", 1),
+        ("5 if t == 0 else exp(-t)", {}, "nnny??", None),
+        ("q_norm_hinge", {"let": "q=1.01"}, "yyyyyy", 1),
         ("floor(t)", {}, "??????", None),
     ],
 )
@@ -118,6 +122,9 @@ def test_the_minimiser_and_the_transform_match_a_numerical_minimum(loss):
         ("log(t)", {}, "undefined at t = 0: the logarithm of zero"),
         ("1/(t - 7/3)", {}, "undefined at t = 7/3: division by zero"),
         ("1/(exp(t) - 2)", {}, r"undefined at t = log\(2\)"),
+        ("1/(exp(t) - t - 2)", {}, "undefined at a point between t = 1.125 and t = 1.1875"),
+        ("(t^5 + t + 3)^(-2)", {}, "undefined at a point between t = -1.1875 and t = -1.125"),
+        ("log(exp(t - 5) - t + 3)", {}, "undefined at t = 51/16"),
         ("sqrt(100 - t)", {}, "undefined at t = 101"),
         ("(1 - t)^q", {"where": "q > 1"}, "undefined at t = 2, q = "),
         ("exp(-a*t)", {}, 'unknown name "a"'),
@@ -132,6 +139,10 @@ def test_the_minimiser_and_the_transform_match_a_numerical_minimum(loss):
 def test_bad_input_names_the_cause(loss, options, message):
     with pytest.raises(ValueError, match=message):
         symtransfer.loss(loss, **options)
+
+
+def test_a_divisor_that_jumps_over_zero_is_no_hole():
+    assert symtransfer.loss("1/(1 if exp(t) > t + 2 else -1)").verdict == "undecided"
 
 
 def test_hypotheses_that_nothing_meets_decide_nothing():

@@ -28,7 +28,7 @@ def test_every_lemma_is_stated():
         ("min(1, max(0, 1 - t))", {}, "above its chord"),
         ("1 if t < 0 else 0", {}, "it jumps at 0"),
         ("1 - t", {}, "falls without limit"),
-        ("floor(t)", {}, "not reduced to one elementary formula"),
+        ("floor(t)", {}, "not one elementary formula"),
     ],
 )
 def test_a_loss_is_reported_with_its_reasons(loss, options, words):
@@ -43,7 +43,7 @@ def test_a_loss_is_reported_with_its_reasons(loss, options, words):
     [
         (f"{R} <= {Y}^(1/4)", {}, "ratio of 0.5946", "geometric mean"),
         (f"{R} <= 0.6*sqrt({Y})", {}, "A counterexample has 2 points", "the statement fails"),
-        (f"{R} <= 0.95*sqrt({Y})", {}, "not a proof", "not a proof"),
+        (f"{R} <= 0.85*sqrt({Y})", {}, "not a proof", "not a proof"),
         (f"{R} <= 1", {"where": f"{Y} < 0"}, "undecided", "left open"),
         (f"regret(shifted_pointwise)^2 <= 2*{Y}", {}, "the moments", "8 S u"),
         (f"{Y} == 0 and {R} > 0", {"exists": True}, "fails on every", "There is no such case"),

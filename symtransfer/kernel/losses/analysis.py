@@ -33,6 +33,7 @@ LEMMAS = {
     "pair-margin": "pair-margin-bound",
     "estimate": "ranking-by-estimate",
     "minkowski": "exponential-minkowski",
+    "sign-kernel": "exponential-sign-kernel",
     "moments": "exponential-moments",
     "link": "logit-link",
     "duality": "weak-duality",

@@ -19,6 +19,11 @@ step         A step's least risk is approached by spreading the scores, and a mi
              at least d (phi(0) - inf phi) more.
 minkowski    Under exp(-t) a point's risk is at least sqrt(4 eta (1 - eta) + e^2), where e is its
              excess error, and the mean of a norm is at least the norm of the mean.
+sign-kernel  Under exp(-t) let x = sqrt(eta) exp(-f/2), y = sqrt(1 - eta) exp(f/2) and
+             K = sign(eta - eta') - sign(f - f'). Where K is not 0, z = x y' - y x' has its sign and
+             |z| >= d, so R <= E[z K]/2 = <x, K y>. The signs of an order have operator norm at most
+             2/pi. K is antisymmetric, so only the part of y orthogonal to x counts, and
+             R <= (4/pi) sqrt(AB - S^2).
 """
 
 from collections.abc import Iterator
@@ -30,7 +35,7 @@ from symtransfer.kernel.losses.model import PRIOR, T, ideal, regret, risk
 from symtransfer.kernel.losses.pieces import at, relation
 from symtransfer.kernel.losses.properties import Profile, tidy
 from symtransfer.kernel.losses.transform import HALF, THETA, Transform
-from symtransfer.language.tree import Compare, Node, Op, as_node, call, free_names, substitute
+from symtransfer.language.tree import Compare, Name, Node, Op, as_node, call, free_names, substitute
 
 RANK, PAIRWISE = regret("rank"), regret("pairwise")
 # Each 0-1 regret of a classifier, with the surrogate risk of the same classifier.
@@ -52,11 +57,12 @@ class Base:
 
 
 def bases(profile: Profile, transform: Transform, realizable: bool) -> tuple[Base, ...]:
-    """The strongest and simplest come first."""
+    """Those with the simplest arguments come first."""
     return (
         *(_linear("realizable", profile) if realizable else ()),
         *(_linear("step", profile) if profile.step is not None else ()),
         *_margins(profile, transform),
+        *_sign_kernel(profile),
         *_estimates(profile),
         *_minkowski(profile),
         *_transforms(profile, transform),
@@ -114,6 +120,12 @@ def _estimates(profile: Profile) -> Iterator[Base]:
     if constant is not None:
         for _, source in CLASSIFIERS:
             yield Base("estimate", RANK, _root(constant, regret(source)))
+
+
+def _sign_kernel(profile: Profile) -> Iterator[Base]:
+    if profile.is_exponential:
+        root = _root(8 / profile.loss.value(0), PAIRWISE)
+        yield Base("sign-kernel", RANK, root / Name("pi"))
 
 
 def _minkowski(profile: Profile) -> Iterator[Base]:

@@ -15,6 +15,7 @@ from math import lcm
 from operator import mul
 
 from symtransfer.exact.evaluate import evaluate
+from symtransfer.exact.signs.pieces import OPPOSITE
 from symtransfer.kernel.finding import Record, Rejected, entry, require
 from symtransfer.kernel.losses.bases import Base
 from symtransfer.kernel.losses.coordinates import Coordinates, replaced
@@ -32,6 +33,7 @@ from symtransfer.kernel.losses.properties import tidy
 from symtransfer.language.printer import show
 from symtransfer.language.tree import (
     Call,
+    Choice,
     Compare,
     Logic,
     Neg,
@@ -46,8 +48,6 @@ from symtransfer.language.tree import (
 MAX_LINKS = 4
 MAX_MEAN = 4
 MAX_POWER = 16
-
-_OPPOSITE = {"<=": ">", "<": ">=", ">=": "<", ">": "<=", "==": "!=", "!=": "=="}
 
 Mean = Sequence[tuple[Base, Fraction]]
 
@@ -77,7 +77,7 @@ def normal_form(node: Node, negated: bool = False) -> Node:
             joint = op if not negated else "or" if op == "and" else "and"
             return Logic(joint, tuple(normal_form(arg, negated) for arg in args))
         case Compare(op, left, right) if negated:
-            return normal_form(Compare(_OPPOSITE[op], left, right))
+            return normal_form(Compare(OPPOSITE[op], left, right))
         case Compare(">" | ">=" as op, left, right):
             return normal_form(Compare(op.replace(">", "<"), right, left))
         case Compare("<" | "<=" as op, left, Call("min", args)):
@@ -92,6 +92,10 @@ def normal_form(node: Node, negated: bool = False) -> Node:
             )
         case Compare():
             return _in_regrets(node)
+        case Choice(then, test, otherwise) if not any(isinstance(x, Choice) for x in walk(test)):
+            sides = ((Logic("not", (test,)), then), (test, otherwise))
+            ways = ((normal_form(other), normal_form(part, negated)) for other, part in sides)
+            return Logic("and", tuple(Logic("or", way) for way in ways))
     return Logic("not", (node,)) if negated else node
 
 
@@ -104,6 +108,7 @@ def branches(condition: Logic, given: tuple[Node, ...]) -> list[Goal]:
 def comparisons(goal: Goal) -> list[Goal]:
     if isinstance(goal.condition, Logic):
         return [leaf for part in branches(goal.condition, goal.given) for leaf in comparisons(part)]
+    require(not isinstance(goal.condition, Choice), "a condition is chosen by another choice")
     return [goal] if isinstance(goal.condition, Compare) else []
 
 

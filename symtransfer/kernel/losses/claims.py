@@ -1,7 +1,7 @@
 """A claim of the distribution model, proved for every case or judged at one."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from symtransfer.exact.display import to_json_number
 from symtransfer.exact.real import Number, divide, sign
@@ -17,7 +17,7 @@ from symtransfer.kernel.losses.chain import (
     read_means,
 )
 from symtransfer.kernel.losses.consistency import describe
-from symtransfer.kernel.losses.coordinates import coordinates
+from symtransfer.kernel.losses.coordinates import Coordinates, coordinates
 from symtransfer.kernel.losses.fields import items, optional
 from symtransfer.kernel.losses.hints import check_hint
 from symtransfer.kernel.losses.intervals import Measured, enclose, holds
@@ -124,13 +124,14 @@ def require_meaning(statement: Statement, analysis: Analysis) -> None:
 
 def check_proof(statement: Statement, certificate: object) -> Proof:
     analysis = read_analysis(
-        statement.family, statement.realizable, entry(certificate, "loss", dict)
+        statement.family.bare(), statement.realizable, entry(certificate, "loss", dict)
     )
     require_meaning(statement, analysis)
     require(
         analysis.profile.bounded_below.holds or not any(map(uses_loss, statement.quantities)),
         "the loss is not shown to be bounded below",
     )
+    _require_defined_hypotheses(statement, analysis)
     whole = Goal(target(statement))
     goals = comparisons(whole)
     offers = items(certificate, "chains", len(goals))
@@ -144,13 +145,26 @@ def check_proof(statement: Statement, certificate: object) -> Proof:
     return Proof(analysis, tuple(chains.values()), _arguments(statement, analysis, chains.values()))
 
 
+def _require_defined_hypotheses(statement: Statement, analysis: Analysis) -> None:
+    """Each has to have a value wherever those before it hold."""
+    for k, hypothesis in enumerate(statement.hypotheses):
+        earlier = replace(statement, hypotheses=statement.hypotheses[:k])
+        space = replace(coordinates(statement, analysis.profile, False), statement=earlier)
+        for goal in comparisons(Goal(normal_form(hypothesis))):
+            _require_defined(goal.comparison, space.assuming(goal.given))
+
+
+def _require_defined(comparison: Compare, space: Coordinates) -> None:
+    gap = comparison.left - comparison.right
+    require(space.defines(gap), f"{show(comparison)} is not shown to be defined")
+
+
 def _checked(goal: Goal, offer: object, statement: Statement, analysis: Analysis) -> Record | None:
     """A comparison that is left unproved still has to be defined."""
     moments, comparison = offer is not None and entry(offer, "moments", bool), goal.comparison
     space = coordinates(statement, analysis.profile, moments).assuming(goal.given)
     if offer is None:
-        gap = comparison.left - comparison.right
-        require(space.defines(gap), f"{show(comparison)} is not shown to be defined")
+        _require_defined(comparison, space)
         return None
     head = {"goal": show(comparison), "given": list(map(show, goal.given)), "moments": moments}
     if optional(offer, "hint") is not None:

@@ -82,7 +82,9 @@ class Coordinates:
 
     def _conditions(self, goal: Node) -> list[Node]:
         usable = (h for h in self.statement.hypotheses if not any(map(is_property, walk(h))))
-        conditions = [self.of(hypothesis) for hypothesis in usable]
+        both_classes = (relation(PRIOR, ">", 0), relation(PRIOR, "<", 1))
+        uses_prior = self.statement.is_shifted and PRIOR in self.statement.quantities
+        conditions = [self.of(hypothesis) for hypothesis in (*usable, *both_classes * uses_prior)]
         for name in sorted(free_names(goal).union(*map(free_names, conditions)) & set(self.limits)):
             conditions.append(relation(Name(name), ">=", 0))
             if (limit := self.limits[name]) is not None:

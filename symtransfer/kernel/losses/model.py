@@ -75,6 +75,10 @@ class Family:
     def member(self, values: Mapping[str, Node]) -> "Family":
         return Family(substitute(self.formula, values))
 
+    def bare(self) -> "Family":
+        """Without the parameters, if only a claim mentions them."""
+        return self if free_names(self.formula) - {T.id} else Family(self.formula)
+
 
 @dataclass(frozen=True)
 class Statement:

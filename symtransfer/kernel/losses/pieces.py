@@ -31,6 +31,7 @@ from symtransfer.language.tree import (
     Compare,
     Logic,
     Node,
+    Num,
     Op,
     Operand,
     as_node,
@@ -179,7 +180,7 @@ def resolved(node: Node, decide: Callable[[Node], bool | None]) -> Node:
             return resolved(node.then if outcome else node.otherwise, decide)
     node = map_children(node, lambda child: resolved(child, decide))
     match node:
-        case Call("abs", (inner,)):
+        case Call("abs", (inner,)) | Call("sqrt", (Op("^", inner, Num(2)),)):
             return _extreme(node, (inner, -inner), ">=", decide)
         case Call("max" | "min" as function, args):
             return _extreme(node, args, ">=" if function == "max" else "<=", decide)
@@ -234,7 +235,10 @@ def _piece(family: Family, interval: tuple[Compare, ...]) -> Node:
     piece = resolved(family.formula, _decider(family, interval))
     where = " and ".join(map(show, interval)) or "t is any number"
     if not is_elementary(piece):
-        raise Rejected(f"the loss was not reduced to one elementary formula where {where}")
+        raise Rejected(
+            f"{show(piece)} is not one elementary formula where {where}, and no closed form was "
+            "found for the points where it changes"
+        )
     for part in walk(piece):
         need = smoothness(part) if T.id in free_names(part) else None
         if need is not None and not shown(need, family, *interval):

@@ -258,7 +258,7 @@ class Profile:
         falling = self.non_increasing.holds or (
             self.convex.holds and loss.shows(loss.slope(0, -1), "<=", 0)
         )
-        if falling or self._is_lower_bound(loss.value(0), relation(T, "<", 0)):
+        if falling or self._is_lower_bound(loss.value(0), left_only=True):
             return tidy(loss.value(0) if loss.shows(low, "==", 0) else loss.value(0) - low)
         return None
 
@@ -276,9 +276,14 @@ class Profile:
         )
         return across and loss.throughout(loss.slopes, op, 0)
 
-    def _is_lower_bound(self, bound: Node, *conditions: Node) -> bool:
-        loss = self.loss
-        return bool(self.continuous.holds) and all(
-            loss.shows(piece + 0 * T, ">=", bound, *loss.inside(k), *conditions)
+    def _is_lower_bound(self, bound: Node, left_only: bool = False) -> bool:
+        """On the whole line, or for t < 0."""
+        loss, half = self.loss, [relation(T, "<", 0)] * left_only
+        at_breakpoints = self.continuous.holds or all(
+            loss.shows(loss.value(edge), ">=", bound) or (left_only and loss.shows(edge, ">=", 0))
+            for edge in loss.breakpoints
+        )
+        return at_breakpoints and all(
+            loss.shows(piece + 0 * T, ">=", bound, *loss.inside(k), *half)
             for k, piece in enumerate(loss.pieces)
         )

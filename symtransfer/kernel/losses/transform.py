@@ -23,7 +23,17 @@ from symtransfer.kernel.losses.pieces import MAX_BREAKPOINTS, Loss, at, factored
 from symtransfer.kernel.losses.properties import Profile, in_base_e, tidy
 from symtransfer.kernel.losses.taylor import is_nonnegative
 from symtransfer.language.printer import show
-from symtransfer.language.tree import Choice, Name, Node, as_node, call, free_names, substitute
+from symtransfer.language.tree import (
+    Choice,
+    Name,
+    Node,
+    Op,
+    as_node,
+    call,
+    free_names,
+    substitute,
+    walk,
+)
 
 ETA, THETA = Name("eta"), Name("theta")
 HALF = as_node(1) / 2
@@ -86,7 +96,7 @@ def is_parabola(loss: Loss, constant: Node, reach: Node) -> bool:
         return False
     if not loss.shows(loss.value(-reach) - loss.value(reach), ">=", 4 * constant):
         return False
-    ends = [end for end in mirrored_breakpoints(loss) if loss.shows(end, "<", reach)]
+    ends = [end for end in mirrored_breakpoints(loss) if _compare(end, reach) < 0]
     for low, high in pairwise([as_node(0), *ends, reach]):
         ahead, behind = pieces_beyond(loss, low)
         odd = (behind - ahead) / 2
@@ -105,17 +115,18 @@ def mirrored_breakpoints(loss: Loss) -> list[Node]:
     """The t > 0 at which phi(t) or phi(-t) changes its formula, in order."""
     found = [tidy(call("abs", edge)) for edge in loss.breakpoints]
     ends = sorted([as_node(0), *found], key=cmp_to_key(_compare))
-    return [end for before, end in pairwise(ends) if loss.shows(before, "<", end)]
+    return [end for before, end in pairwise(ends) if _compare(before, end) < 0]
 
 
 def _compare(first: Node, second: Node) -> int:
+    """Raises `Undecided` at an unknown tie, where a guess would pick the wrong piece."""
     return sign(evaluate(first - second, {}))
 
 
 def pieces_beyond(loss: Loss, point: Node) -> tuple[Node, Node]:
     """The formulas of phi(t) and phi(-t) for t just above a point."""
-    ahead = sum(loss.shows(edge, "<=", point) for edge in loss.breakpoints)
-    behind = sum(loss.shows(edge, "<", -point) for edge in loss.breakpoints)
+    ahead = sum(_compare(edge, point) <= 0 for edge in loss.breakpoints)
+    behind = sum(_compare(edge, -point) < 0 for edge in loss.breakpoints)
     return loss.pieces[ahead], at(loss.pieces[behind], -T)
 
 
@@ -133,9 +144,22 @@ def checked_stretch(profile: Profile, offer: Stretch) -> Stretch | None:
         return None
     gain = tidy(loss.value(0)) - ETA * branches[0] - (1 - ETA) * branches[1]
     psi = substitute(gain, {ETA.id: (1 + THETA) / 2})
-    within = (relation(THETA, op, 2 * end - 1) for op, end in ((">", offer.low), ("<", offer.high)))
-    confirmed = loss.shows(offer.psi, "==", psi, *within)
-    return Stretch(offer.low, offer.high, score, offer.psi if confirmed else psi)
+    within = relation(THETA, ">", 2 * offer.low - 1), relation(THETA, "<", 2 * offer.high - 1)
+    for form in (offer.psi, psi):
+        if _is_continuous(loss, form, within) and (
+            form is psi or loss.shows(form, "==", psi, *within)
+        ):
+            return Stretch(offer.low, offer.high, score, form)
+    return None
+
+
+def _is_continuous(loss: Loss, psi: Node, within: tuple[Node, ...]) -> bool:
+    """A stretch's formula is also used at its ends, where 0^theta would jump."""
+    return all(
+        loss.shows(part.left, ">", 0, *within)
+        for part in walk(psi)
+        if isinstance(part, Op) and part.op == "^" and THETA.id in free_names(part.right)
+    )
 
 
 def _optimal_branches(

@@ -94,6 +94,14 @@ _STATEMENTS = {
         r"infimum $2cS$, and $2c\sqrt{AB}$ after the best shift. Also $S \le \sqrt{AB} \le "
         "(A + B)/2$.",
     ),
+    "exponential-sign-kernel": (
+        "the sign kernel for the exponential loss",
+        rf"For $\varphi(t) = c e^{{-kt}}$, $c \pi^2 ({_RANK})^2 \le 8 {_PAIRWISE}$. For with "
+        r"$x = \sqrt{\eta} e^{-kf/2}$ and $y = \sqrt{1 - \eta} e^{kf/2}$, the rank regret is at "
+        r"most $\langle x, K y \rangle$, where $K = \mathrm{sgn}(\eta - \eta') - "
+        r"\mathrm{sgn}(f - f')$ is antisymmetric with norm at most $4/\pi$, and the pairwise "
+        r"regret is $2c(\|x\|^2 \|y\|^2 - \langle x, y \rangle^2)$.",
+    ),
     "exponential-minkowski": (
         "Minkowski's inequality for the exponential loss",
         r"For $\varphi(t) = c e^{-kt}$, the square of the pointwise risk exceeds the square of its "

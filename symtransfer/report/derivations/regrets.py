@@ -183,6 +183,8 @@ def _ground(lemma: str, inequality: Compare, loss: Record) -> Words:
                 limits,
                 at_zero,
             )
+        case "sign-kernel":
+            return words("By the lemma on the sign kernel for the exponential loss,")
         case "minkowski":
             return words("By Minkowski's inequality for the exponential loss,")
     return words("For every distribution and scorer,")

@@ -23,6 +23,7 @@ _METHODS = {
     "realizable": "the realizable argument",
     "step": "the least risk of a step",
     "minkowski": "Minkowski's inequality",
+    "sign-kernel": "the norm of the sign kernel",
     "range": "the range of the regret",
 }
 

@@ -37,6 +37,7 @@ def proof_only(claim, loss, **options):
     "claim",
     [
         f"{R} <= 0.99*sqrt({Y})",
+        f"(1/{R} > 0 if convex else {R} > 0) or convex",
         f"{R} <= {Y}",
         f"{R} < sqrt({Y})",
         f"{R} >= sqrt({Y})",
@@ -89,6 +90,30 @@ def test_a_parabola_must_lie_below_the_transform(change):
     certificate["proof"]["loss"]["transform"]["parabola"] |= change
     with pytest.raises(Rejected, match="parabola"):
         judge("check", ROOT, context, certificate)
+
+
+@pytest.mark.parametrize("jump", ["0^{}", "({0} - {0})^{0}", "0^(1 - {})"])
+def test_a_transform_may_not_jump_at_the_end_of_a_stretch(jump):
+    """Inside the stretch the forged formula is the true one."""
+    certificate, context = proof_only("regret(error) <= regret(pointwise)", "hinge")
+
+    def offer(extra):
+        bound = "regret(error)" + extra.format("regret(error)")
+        stretch = {"upto": "1", "score": "1", "psi": "theta" + extra.format("theta")}
+        mean = [{"base": f"regret(pointwise) >= {bound}", "weight": "1"}]
+        certificate["proof"]["loss"]["transform"] = {"stretches": [stretch]}
+        certificate["proof"]["chains"] = [{"moments": False, "links": [{"mean": mean}]}]
+        return judge("check", f"{bound} <= regret(pointwise)", context, certificate)
+
+    assert offer("").holds is True
+    with pytest.raises(Rejected, match="not shown for this loss"):
+        offer(f" + {jump}")
+
+
+def test_a_proof_needs_hypotheses_that_are_defined():
+    certificate, context = saved(ROOT, "exponential", where=f"{Y} > 0")
+    with pytest.raises(Rejected, match="not shown to be defined"):
+        judge("check", ROOT, replace(context, where=(f"1/{Y} > 0",)), certificate)
 
 
 def test_weights_must_make_a_mean():
