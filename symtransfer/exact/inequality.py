@@ -80,15 +80,22 @@ def defined(node: Node, region: Region) -> bool:
 
 
 def prove_by_shape(condition: Node, region: Region, formula: Node) -> Reason | None:
-    """Prove a condition on values of a formula in r, treated as abstractly as a discount."""
-    if any(map(_is_discount, walk(Logic("and", (condition, *region.conditions))))):
+    """Prove a condition on values of a formula in r, treated as abstractly as a discount.
+
+    If `w` is in use already, it can stand for no other formula.
+    """
+    everything = Logic("and", (condition, *region.conditions))
+    if formula != region.discount and any(map(_is_discount, walk(everything))):
         return None
     try:
         abstract = folded(condition, formula)
     except TooHard:
         return None
     reason = None if abstract == condition else prove(abstract, replace(region, discount=formula))
-    return Reason(reason.methods) if reason and defined(condition, region) else None
+    if not (reason and defined(condition, region)):
+        return None
+    own = formula == region.discount
+    return reason & Reason(discount=("formula",)) if own else Reason(reason.methods)
 
 
 def whole(node: Node, region: Region) -> bool:

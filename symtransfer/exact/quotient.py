@@ -38,6 +38,8 @@ from symtransfer.language.tree import (
 
 MAX_TERMS = 2_000
 MAX_DEGREE = 200
+# One term needs no factoring, and x^0.999 is a root of x to the power 999.
+MAX_TERM_DEGREE = 5_000
 MAX_ATOMS = 60
 MAX_BITS = 40_000
 
@@ -369,7 +371,7 @@ def _evaluate(node: Node, atoms: Mapping[Node, Polynomial], ring: Any) -> tuple[
 def _cancelled(top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Polynomial]:
     if bottom.is_zero() or max(len(top), len(bottom)) > MAX_TERMS:
         raise TooHard
-    if max(top.total_degree(), bottom.total_degree()) > MAX_DEGREE:
+    if any(side.total_degree() > _degree_limit(side) for side in (top, bottom)):
         raise TooHard
     if bottom.is_one():
         return top, bottom
@@ -377,9 +379,13 @@ def _cancelled(top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Polynom
     return top / common, bottom / common
 
 
+def _degree_limit(polynomial: Polynomial) -> int:
+    return MAX_DEGREE if len(polynomial) > 1 else MAX_TERM_DEGREE
+
+
 def _bounded_power(base: Polynomial, power: int) -> Polynomial:
     bits = max((c.height_bits() for c in base.coeffs()), default=0)
-    if power * bits > MAX_BITS or power * base.total_degree() > MAX_DEGREE:
+    if power * bits > MAX_BITS or power * base.total_degree() > _degree_limit(base):
         raise TooHard
     if len(base) <= 1:
         return base**power if power else base.context().constant(1)

@@ -142,6 +142,10 @@ class GradedCase(Case):
     def form(self, metric: MetricRef) -> SumForm | None:
         return definitions.sum_form(metric, self.setting.claim, graded=True)
 
+    def terms(self) -> int:
+        """How many terms a score adds up."""
+        return self.setting.n
+
     @cached_property
     def _scores(self) -> dict[MetricRef, Number]:
         return {}
@@ -222,6 +226,9 @@ class BernoulliCase(GradedCase):
 
     def form(self, metric: MetricRef) -> SumForm | None:
         return super().form(metric) if definitions.is_classifier(metric) else None
+
+    def terms(self) -> int:
+        return max(self.setting.n, 1 << sum(0 < eta < 1 for eta in self.ranking))
 
     def _score(self, metric: MetricRef) -> Number:
         if definitions.is_classifier(metric):

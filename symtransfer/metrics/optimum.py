@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from symtransfer.metrics.setting import Setting
 
 MAX_TRIED = 200_000
+MAX_TERMS_TRIED = 4_000_000
 MAX_COMPARED = 1_000
 MAX_REMEMBERED = 20_000
 
@@ -73,7 +74,8 @@ def best_by_trial(case: GradedCase, metric: MetricRef) -> Number:
         pairs = zip(case.items, _descending(weights), strict=True)
         best = real.total(eta * weight for eta, weight in pairs)
         return case.value(form.offset) + real.divide(best, case.value(form.divisor))
-    if count_arrangements(case.items) > MAX_TRIED:
+    count = count_arrangements(case.items)
+    if count > MAX_TRIED or count * case.terms() >= MAX_TERMS_TRIED:
         raise Undecided(f"the best value of {metric.name} is out of reach at {case.setting}")
     orders = arrangements(case.items)
     return real.maximum(type(case)(case.setting, order).score(metric) for order in orders)

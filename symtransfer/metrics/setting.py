@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from symtransfer.exact import real
 from symtransfer.exact.deadline import tick
 from symtransfer.exact.evaluate import Values, evaluate, integers, truth
-from symtransfer.exact.real import Number, Undefined
+from symtransfer.exact.real import Number, Undecided, Undefined
 from symtransfer.language.claim import Claim, Range
 from symtransfer.language.errors import InputError
 from symtransfer.language.tree import Node, conjuncts
@@ -121,10 +121,16 @@ def class_sizes(claim: Claim, n: int) -> Iterable[int | None]:
 def settings(claim: Claim, n: int, pos: int | None) -> Iterator[Setting]:
     """One setting for each choice of the ranges, in order, less those that are `excluded`."""
 
+    passed = 0
+
     def extend(setting: Setting) -> Iterator[Setting]:
+        nonlocal passed
         tick()
+        if (passed := passed + 1) > MAX_RANGE + len(claim.ranges):
+            raise Undecided(f"{MAX_RANGE:,} values of the ranges in a row are out of scope")
         if len(setting.let) == len(claim.ranges):
             if not setting.excluded():
+                passed = 0
                 yield setting
             return
         each = claim.ranges[len(setting.let)]

@@ -15,14 +15,15 @@ from symtransfer.exact.real import Undecided
 from symtransfer.kernel.finding import Record, Rejected, require
 from symtransfer.kernel.rankings import rules
 from symtransfer.kernel.rankings.encoding import MAX_GRADED_ITEMS, MAX_ITEMS, encode_case
-from symtransfer.kernel.rankings.reduction.bounds import Part, as_bound
-from symtransfer.kernel.rankings.reduction.reading import Reading
+from symtransfer.kernel.rankings.reduction.bounds import Part, as_bound, contrapositive
+from symtransfer.kernel.rankings.reduction.reading import MODELS, Reading
 from symtransfer.language.claim import Claim
 from symtransfer.language.context import Context
 from symtransfer.language.errors import InputError
 from symtransfer.language.printer import show
-from symtransfer.language.tree import MetricRef, Node
+from symtransfer.language.tree import Compare, MetricRef, Node, children
 from symtransfer.metrics.cases import Case
+from symtransfer.metrics.linear import excess
 from symtransfer.metrics.models import depends_on_order, read
 from symtransfer.metrics.optimum import arrangements
 from symtransfer.metrics.setting import Setting
@@ -31,6 +32,8 @@ if TYPE_CHECKING:
     from symtransfer.transfer.closed_forms import Constant
 
 MAX_SETTINGS, MAX_RANKINGS, MAX_EXTRA_ITEMS = 24, 24, 200
+# The search for a case tries only a few rankings that are longer than a short list.
+MAX_LONG_RANKINGS, SHORT_LIST = 8, 12
 
 
 @dataclass(frozen=True)
@@ -63,13 +66,15 @@ def _attempt(text: str, context: Context, through_sharp: bool) -> Attempt:
         sharp = _sharp_certificates(claim)
         reading, parts = rules.reduced(claim, rules.sharp_formulas(claim, sharp))
     except Rejected as fault:
-        return Attempt(None, (str(fault),))
+        return Attempt(None, (*_not_linear(claim, claim.statement), str(fault)))
     case = None
     if (claim.hypotheses or claim.ranges) and not (case := _case_in_scope(claim, reading)):
         return Attempt(None, ("no case was found that meets the hypotheses",))
     steps = []
     for part in parts:
         step, failures = _first_step(part, _steps(part))
+        if step is None:
+            step, _ = _first_step(part, _contradictions(part))
         if step is None and through_sharp:
             step, _ = _first_step(part, _steps_through_sharp(part))
         if step is None:
@@ -77,6 +82,16 @@ def _attempt(text: str, context: Context, through_sharp: bool) -> Attempt:
         steps.append(step)
     certificate = {"kind": "rules", "case": case and encode_case(case), "steps": steps}
     return Attempt({**certificate, "sharp": sharp} if sharp else certificate)
+
+
+def _not_linear(claim: Claim, condition: Node) -> Iterator[str]:
+    """No rule would take such a comparison even if it were shown to be defined."""
+    if claim.context.model not in MODELS or 1 in (claim.context.pos, claim.context.neg):
+        return
+    if not isinstance(condition, Compare):
+        yield from (cause for part in children(condition) for cause in _not_linear(claim, part))
+    elif excess(condition) is None:
+        yield f"{show(condition)} is not linear in the metrics"
 
 
 def _sharp_certificates(claim: Claim) -> Record:
@@ -148,7 +163,17 @@ def _steps(part: Part) -> Iterator[Record]:
             yield {"rule": rule}
 
 
+def _contradictions(part: Part) -> Iterator[Record]:
+    """A statement such as `regret(AUC) > 0` fails only where a regret is zero."""
+    if not (isinstance(part.statement, Compare) and part.statement.op in ("<", ">", "!=")):
+        return
+    for index in range(len(part.reading.hypotheses)):
+        steps = _steps(contrapositive(part, index))
+        yield from ({**step, "contradicts": index} for step in steps if "premise" in step)
+
+
 def _case_in_scope(claim: Claim, reading: Reading) -> Case | None:
+    long_lists = MAX_LONG_RANKINGS
     for setting in islice(_settings(claim, reading), MAX_SETTINGS):
         with suppress(InputError, Undecided):
             if not setting.in_scope() or setting.excluded():
@@ -157,6 +182,9 @@ def _case_in_scope(claim: Claim, reading: Reading) -> Case | None:
             for case in map(setting.case, islice(orders, MAX_RANKINGS)):
                 if all(map(case.truth, claim.hypotheses)):
                     return case
+                long_lists -= setting.n > SHORT_LIST
+                if not long_lists:
+                    return None
     return None
 
 

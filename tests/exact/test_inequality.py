@@ -35,6 +35,8 @@ def region(where="", discount=LOG):
         ("y*(y - 1)*(1 - x)^(y - 2) > 0", "y > 1 and x < 1"),
         ("0^(y - 1) == 0", "y > 1"),
         ("2^a >= a + 1", "a >= 0"),
+        ("0.001*(1 - x)^(-0.999) > 0", "x < 1"),
+        ("binomial(x, 2) == x*(x - 1)/2 and binomial(a, 0) == 1", ""),
         ("sqrt(x) + sqrt(y) >= sqrt(x + y)", "x >= 0 and y >= 0"),
         ("(1 + x)*log(1 + x) + (1 - x)*log(1 - x) >= x^2", "0 <= x < 1"),
         ("max(0, 1 - x) + max(0, 1 + x) >= 2", ""),
@@ -93,6 +95,8 @@ def unguided(monkeypatch):
         ("w(a) > 0", "a >= 0"),
         ("w(a) > w(b)", "1 <= a <= b"),
         ("z >= z", ""),
+        ("binomial(a, 3) >= 0", ""),
+        ("x^1.001 >= x", "x >= 0"),
         ("x >= 1", "(x >= 1) if a > 0 else (x <= -1)"),
         ("not ((x >= 1) if a > 0 else (x <= -1))", "x >= 1"),
     ],
@@ -108,6 +112,12 @@ def test_a_reason_names_what_it_needs_of_the_discount():
     assert prove(parse("w(a) >= w(a + 1)"), region("a >= 1", "min(1, 3/r)")).discount == (
         "formula",
     )
+
+
+def test_a_shape_may_share_w_only_with_the_same_formula():
+    claim, over = parse("w(a) == 1/sqrt(a)"), region("a >= 1", "1/sqrt(r)")
+    assert inequality.prove_by_shape(claim, over, parse("1/sqrt(r)")).discount == ("formula",)
+    assert not inequality.prove_by_shape(claim, region("a >= 1"), parse("1/sqrt(r)"))
 
 
 def test_the_discount_is_defined_only_where_it_is_positive():

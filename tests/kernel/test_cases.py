@@ -1,10 +1,13 @@
 """Witness, exhaustion, survey and absence certificates, honest and forged."""
 
+from dataclasses import replace
+
 import pytest
 
 from symtransfer.kernel.core import issue, judge
 from symtransfer.kernel.finding import Rejected
 from symtransfer.language.context import Context
+from symtransfer.language.errors import InputError
 
 SHARP = "neg*(w(1) - w(pos + 1))/idcg*regret(AUC)"
 
@@ -82,6 +85,48 @@ def test_exhaustion_decides_only_a_small_finite_claim(claim, options, holds):
             judge(*arguments)
     else:
         assert judge(*arguments).holds is holds
+
+
+@pytest.mark.parametrize(
+    ("claim", "options"),
+    [
+        ("ideal(DCG@(1 + n*errors/2)) == 1", {}),
+        ("AUC == 1", {"where": ("ideal(DCG@k) > 1",), "let": (("k", "1 + n*errors"),)}),
+        ("k >= 1", {"let": (("k", "1..sharp(AUC, P@(1 + n*errors))"),)}),
+    ],
+)
+def test_a_cutoff_cannot_hide_a_dependence_on_the_ranking(claim, options):
+    with pytest.raises(InputError, match="may not depend on the ranking"):
+        judge("check", claim, Context(pos=30, neg=30, **options), {"kind": "lattice"})
+
+
+def test_a_variable_cannot_pass_for_a_statistic_of_another_model():
+    for claim, let in (("AUC <= rho", (("rho", "1..3"),)), ("AUC <= sum(tau, tau, 1, 2)", ())):
+        with pytest.raises(InputError, match="another name"):
+            judge("check", claim, Context(pos=30, neg=30, let=let), {"kind": "lattice"})
+    assert witness("AUC <= rho", case(1, 0), let=(("rho", "0.8"),)).holds is False
+
+
+def test_nested_ranges_with_nothing_in_scope_are_given_up(monkeypatch):
+    monkeypatch.setattr("symtransfer.metrics.setting.MAX_RANGE", 100)
+    ranges = Context(pos=1, neg=1, let=(("j", "1..100"), ("k", "1..100")))
+    arguments = "check", "AUC >= 0"
+    with pytest.raises(Rejected, match="in a row"):
+        judge(*arguments, replace(ranges, where=("k < 0",)), {"kind": "exhaustion"})
+    assert judge(*arguments, replace(ranges, where=("k == 50",)), {"kind": "exhaustion"}).holds
+
+
+@pytest.mark.parametrize(
+    ("model", "ranking", "cause"),
+    [
+        ("graded", [["1/3", 1999], [1, 1]], "out of reach"),
+        ("bernoulli", [["1/3", 8], ["2/3", 8]], "out of reach"),
+        ("graded", [["1/" + "7" * 1999, 1000], [1, 1]], "digits"),
+    ],
+)
+def test_a_witness_that_would_take_hours_is_rejected(model, ranking, cause):
+    with pytest.raises(Rejected, match=cause):
+        witness("regret(AP) < 0", {"ranking": ranking, "let": {}}, model=model)
 
 
 def survey(claim, **parts):

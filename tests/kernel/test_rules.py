@@ -7,6 +7,7 @@ import pytest
 from symtransfer.kernel.core import judge
 from symtransfer.kernel.finding import Rejected
 from symtransfer.kernel.rankings import rules
+from symtransfer.kernel.rankings.survey import denials
 from symtransfer.language.context import Context
 from symtransfer.metrics.models import read
 from symtransfer.transfer.proofs import prove
@@ -117,6 +118,41 @@ def test_a_hypothesis_needs_a_case_that_meets_it(case):
 def test_a_proof_of_inclusion_does_not_carry_to_a_weaker_hypothesis(where):
     with pytest.raises(Rejected):
         judge("check", INCLUSION[0], Context(where=(where,)), certificate_of(*INCLUSION))
+
+
+@pytest.mark.parametrize(
+    ("text", "where", "contradicts"),
+    [
+        ("regret(AUC) > 0", "regret(NDCG) > 0", 1),
+        ("regret(AUC) > 0", "regret(NDCG) > 0", -1),
+        ("regret(AUC) > 0", "regret(NDCG) > 0", False),
+        ("regret(AUC) > 0", "regret(NDCG) >= 0", 0),
+        ("regret(AUC) > 0", "regret(NDCG) != 1", 0),
+        ("regret(AUC) > 0", "regret(Acc@1) != 0", 0),
+        ("regret(RR) > 0", "regret(NDCG) > 0", 0),
+        ("regret(AUC) > 1/100", "regret(NDCG) > 0", 0),
+    ],
+)
+def test_only_a_true_contrapositive_is_accepted(text, where, contradicts):
+    proof = certificate_of("regret(AUC) > 0", Context(where=("regret(NDCG) > 0",)))
+    assert proof["steps"] == [{"rule": "ideal order", "premise": 0, "contradicts": 0}]
+    proof["case"]["ranking"] = [[0, 2], [1, 2]]
+    proof["steps"][0]["contradicts"] = contradicts
+    with pytest.raises(Rejected):
+        judge("check", text, Context(where=(where,)), proof)
+
+
+def test_a_denial_does_not_refute_a_claim_that_is_undefined_somewhere():
+    def refutes(text, index):
+        context = Context(exists=True)
+        proof = certificate_of(*denials(read(text, context))[index])
+        certificate = {"kind": "absence", "denies": index, "proof": proof}
+        return judge("check", text, context, certificate).holds is False
+
+    assert refutes("n < 100 and 1/(n - 5000) > 2", 1)
+    assert refutes("regret(Acc) > sharp(AUC, Acc)*regret(AUC)", 0)
+    with pytest.raises(Rejected, match="defined"):
+        refutes("1/(n - 5000) > 2 and n < 100", 0)
 
 
 def test_a_sharp_constant_needs_its_own_certificate():

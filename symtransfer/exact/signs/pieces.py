@@ -157,6 +157,8 @@ def _resolved(node: Node, space: Polyhedron) -> Node:
             return argument if space.is_whole(affine(argument)) else Call(function, (argument,))
         case Call("harmonic", (high,)):
             return _resolved(Sum(1 / Name("m"), "m", ONE, high), space)
+        case Call("binomial", (top, Num(count))) if count in range(MAX_WRITTEN_OUT + 1):
+            return _resolved(product((top - k) / (k + 1) for k in range(int(count))), space)
         case Sum(term, index, low, high):
             return _sum(Sum(term, index, _resolved(low, space), _resolved(high, space)), space)
         case Op("^", base, exponent) if not isinstance(exponent, Num):

@@ -110,7 +110,7 @@ def _deciding(case: Case, condition: Node) -> Compare:
 
 def _measured(*nodes: Node) -> list[Node]:
     """The metrics, regrets and statistics in the formulas, outside any sum."""
-    found = []
+    found: list[Node] = []
     for node in filter(depends_on_order, nodes):
         match node:
             case MetricRef() | Name() | Call("regret"):

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from itertools import groupby
 
+from symtransfer.exact.real import MAX_BITS, MAX_DIGITS
 from symtransfer.kernel.finding import Record, Rejected, entry, require
 from symtransfer.language.claim import Claim
 from symtransfer.metrics.cases import HALF, Case, Ranking
@@ -48,6 +49,9 @@ def decode_case(claim: Claim, saved: object) -> Case:
     require(all(type(value) is int for value in let.values()), "a range's value is no integer")
     model, n, items = claim.context.model, len(ranking), set(ranking)
     require(model == "labels" or n <= MAX_GRADED_ITEMS, "the ranking is too long to check")
+    if model != "labels":
+        bits = sum(item.denominator.bit_length() for item in ranking)
+        require(bits <= MAX_BITS, f"the ranking's denominators have over {MAX_DIGITS:,} digits")
     if model == "permutations":
         allowed, pos = items == set(range(1, n + 1)), None
     else:

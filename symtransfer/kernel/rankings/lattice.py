@@ -114,8 +114,7 @@ def is_linear(claim: Claim) -> bool:
         match condition:
             case Compare(op) if op != ("!=" if wanted else "==") and excess(condition):
                 metrics = [metric for metric, _ in regret_terms(condition)[1]]
-                fixed = not any(m.cutoff and depends_on_order(m.cutoff) for m in metrics)
-                return fixed and all(sum_form(metric, claim) for metric in metrics)
+                return all(sum_form(metric, claim) for metric in metrics)
             case Logic("not", (arg,)):
                 return linear(arg, not wanted)
             case Logic(op, args) if (op == "and") == wanted or sum(map(depends_on_order, args)) < 2:

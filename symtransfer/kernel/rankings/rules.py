@@ -7,27 +7,34 @@ claim with hypotheses or ranges also needs one case that meets them, so that no 
     {"kind": "rules", "case": null, "steps": [{"rule": "first column"}]}
 
 A step for a bound may give a smaller constant to go `through`. A step that rests on a hypothesis
-names it by its place in `premises`. Under `sharp` is the closed form's certificate for each
-`sharp(A, B)` in the claim.
+names it by its place in `premises`. A step that `contradicts` a hypothesis, named by its place,
+proves the contrapositive. Under `sharp` is the closed form's certificate for each `sharp(A, B)` in
+the claim.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from symtransfer.exact.quotient import TooHard
 from symtransfer.kernel.finding import Finding, Record, Rejected, entry, require
 from symtransfer.kernel.rankings.encoding import decode_case
 from symtransfer.kernel.rankings.reduction import diagrams, direct, prefixes
-from symtransfer.kernel.rankings.reduction.bounds import Bound, Part, as_bound, parts
-from symtransfer.kernel.rankings.reduction.reading import Reading, read_scope, swapped
+from symtransfer.kernel.rankings.reduction.bounds import (
+    Bound,
+    Part,
+    as_bound,
+    contrapositive,
+    parts,
+)
+from symtransfer.kernel.rankings.reduction.reading import Reading, defining, read_scope, swapped
 from symtransfer.kernel.rankings.reduction.scope import Condition, at_most
 from symtransfer.language.claim import Claim
 from symtransfer.language.context import Context
 from symtransfer.language.errors import InputError
 from symtransfer.language.printer import show
-from symtransfer.language.reader import read_claim
-from symtransfer.language.tree import Call, Compare, Logic, MetricRef, Node, call, walk
-from symtransfer.metrics.models import depends_on_order, read, vocabulary
+from symtransfer.language.tree import Call, Compare, Logic, MetricRef, Node, call, conjuncts, walk
+from symtransfer.metrics.models import depends_on_order, read, read_formula
 
 Conditions = Iterator[Condition]
 
@@ -122,17 +129,24 @@ def sharp_formulas(claim: Claim, saved: object) -> dict[Node, Node]:
 
 
 def all_sizes(context: Context) -> Context:
-    return replace(context, pos=None, neg=None, where=())
+    return replace(context, pos=None, neg=None, where=(), exists=False)
 
 
 def reduced(claim: Claim, sharp: Mapping[Node, Node]) -> tuple[Reading, list[Part]]:
     """The claim's scope and parts. Raises `Rejected` if it may be undefined somewhere."""
-    statement, *hypotheses = (swapped(x, sharp) for x in (claim.statement, *claim.hypotheses))
-    try:
-        reading = read_scope(replace(claim, statement=statement, hypotheses=tuple(hypotheses)))
+    require(not claim.context.exists, "the rules prove claims about every case, not about some")
+    with _within_limits():
+        statement, reading = _scoped(claim, sharp)
+        reading = defining(statement, reading)
         return reading, parts(statement, reading)
-    except TooHard:
-        raise Rejected("a formula is too large for the rules") from None
+
+
+def require_defined(claim: Claim, sharp: Mapping[Node, Node]) -> None:
+    """Each part of an `and` is defined wherever the parts to its left hold."""
+    with _within_limits():
+        statement, reading = _scoped(claim, sharp)
+        for part in conjuncts(statement):
+            reading = defining(part, reading).assuming(part)
 
 
 def premises(part: Part) -> list[Compare]:
@@ -145,14 +159,31 @@ def check_step(part: Part, step: object) -> Record:
     """What was shown, as data. Raises `Rejected` with the first condition that was not."""
     rule, model = entry(step, "rule", str), part.reading.scope.claim.context.model
     assert isinstance(step, dict)
-    head = {"rule": rule, "claim": show(part.statement), "case": [show(x) for x in part.case]}
-    try:
+    head: Record = {"rule": rule}
+    if step.get("contradicts") is not None:
+        index, hypotheses = entry(step, "contradicts", int), part.reading.hypotheses
+        require(0 <= index < len(hypotheses), "the claim has no such hypothesis")
+        part, head["contradicts"] = contrapositive(part, index), show(hypotheses[index])
+    head |= {"claim": show(part.statement), "case": [show(x) for x in part.case]}
+    with _within_limits():
         if rule in DIRECT_RULES[model]:
             conditions = DIRECT_RULES[model][rule](part)
             return {**head, "conditions": list(map(part.reading.scope.check, conditions))}
         return {**head, **_check_bound(part, rule, step)}
+
+
+@contextmanager
+def _within_limits() -> Iterator[None]:
+    try:
+        yield
     except TooHard:
         raise Rejected("a formula is too large for the rules") from None
+
+
+def _scoped(claim: Claim, sharp: Mapping[Node, Node]) -> tuple[Node, Reading]:
+    """The statement and its scope, with each sharp constant's formula put in."""
+    statement, *hypotheses = (swapped(x, sharp) for x in (claim.statement, *claim.hypotheses))
+    return statement, read_scope(replace(claim, statement=statement, hypotheses=tuple(hypotheses)))
 
 
 def _check_bound(part: Part, rule: str, step: Record) -> Record:
@@ -203,9 +234,7 @@ def _described(bound: Bound) -> Record:
 
 def _constant(text: str, claim: Claim) -> Node:
     try:
-        node = read_claim(
-            text, claim.context, vocabulary(claim.context), expect="formula"
-        ).statement
+        node = read_formula(text, claim.context)
     except InputError as fault:
         raise Rejected(f"the constant to go through cannot be read: {fault}") from None
     require(not depends_on_order(node), "the constant to go through depends on the ranking")

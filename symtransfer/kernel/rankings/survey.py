@@ -29,7 +29,7 @@ def check_survey(text: str, context: Context, certificate: Record) -> Finding:
     claim = read(text, context)
     attained = [_attaining(claim, saved) for saved in entry(certificate, "attained", list)]
     sizes = {(case.setting.pos or case.setting.n, case.setting.neg) for case in attained}
-    facts = {
+    facts: Record = {
         "attained_at": [[pos, neg] if neg else [pos] for pos, neg in sorted(sizes)],
         "looseness": None,
     }
@@ -43,14 +43,21 @@ def check_survey(text: str, context: Context, certificate: Record) -> Finding:
 
 
 def check_absence(text: str, context: Context, certificate: Record) -> Finding:
-    """No case satisfies `A and B` if the rules prove `not B` wherever A holds."""
+    """No case satisfies `A and B` if the rules prove `not B` wherever A holds.
+
+    That says nothing of B where A is false, so the claim as written is shown to be defined too.
+    """
+    from symtransfer.kernel.rankings import rules
+
     require(context.exists, "only a claim of existence can be disproved by its denial")
-    denied = denials(read(text, context))
+    claim = read(text, context)
+    denied = denials(claim)
     index, proof = entry(certificate, "denies", int), entry(certificate, "proof", dict)
     require(0 <= index < len(denied), "the claim has no such part to deny")
     require(proof.get("kind") == "rules", "the denial is not proved by rules")
     finding = judge("check", *denied[index], proof)
     require(finding.holds is True, "the denial is not proved")
+    rules.require_defined(claim, rules.sharp_formulas(claim, proof.get("sharp")))
     facts = {"denial": {"claim": denied[index][0], "where": list(denied[index][1].where)}}
     return Finding(False, finding.relies_on, {**finding.facts, **facts})
 

@@ -78,6 +78,16 @@ def parts(statement: Node, reading: Reading) -> list[Part]:
     return found
 
 
+def contrapositive(part: Part, index: int) -> Part:
+    """That one hypothesis fails wherever the statement does and the other hypotheses hold."""
+    others = list(part.reading.hypotheses)
+    denial, failure = (without_not(x, negate=True) for x in (others.pop(index), part.statement))
+    match denial:
+        case Compare("==", Call("regret") as regret, zero) if zero == ZERO:
+            denial = at_most(regret, zero)  # No regret is negative.
+    return Part(denial, replace(part.reading, hypotheses=(*others, failure)), (*part.case, failure))
+
+
 def as_bound(comparison: Node, reading: Reading) -> Bound:
     """A bound whose left side is at most a positive multiple of the larger less the smaller."""
     if not isinstance(comparison, Compare) or comparison.op in ("==", "!="):
@@ -170,6 +180,8 @@ def _costs(
         f"could not show that the coefficient of {show(variable)} has one sign",
     )
     match variable:
+        case Call() if rises and scope.graded:
+            return NOTHING, reading, ZERO  # No regret is negative.
         case Call(_, (MetricRef() as metric,)) if name := best_cut_of(metric):
             # The best cut is some cut, and it is no worse than the one after `pos`.
             cut = scope.variable("c") if rises else None

@@ -1,4 +1,4 @@
-"""Reads a claim's ranges and hypotheses into a scope, and shows that the claim is defined there.
+"""Reads a claim's ranges and hypotheses into a scope, and shows that a formula is defined there.
 
 One false hypothesis rules a case out even if another is undefined at it. So a hypothesis may be
 shown to be defined with the help of any that was shown before it, and within an `and` only of those
@@ -60,7 +60,6 @@ class Reading:
 def read_scope(claim: Claim) -> Reading:
     model = claim.context.model
     require(model in MODELS, f"there are no proof rules for the {model} model")
-    require(not claim.context.exists, "the rules prove claims about every case, not about some")
     reading = Reading(Scope.of_sizes(claim))
     for each in claim.ranges:
         for end in (each.low, each.high):
@@ -71,7 +70,7 @@ def read_scope(claim: Claim) -> Reading:
     while waiting:
         reading = _with_next_hypothesis(waiting, reading)
         waiting = [parts for parts in waiting if parts]
-    return defining(claim.statement, reading)
+    return reading
 
 
 def _with_next_hypothesis(waiting: list[list[Node]], reading: Reading) -> Reading:

@@ -34,6 +34,7 @@ from symtransfer.language.tree import (
     free_names,
     map_children,
     substitute,
+    walk,
 )
 from symtransfer.metrics.definitions import MASS
 
@@ -188,7 +189,9 @@ class Scope:
             and self.reason(Logic("and", (at_most(1, node.high), at_most(node.high, N)))),
             f"could not show that {show(node)} has one sign",
         )
-        return sides[0] * Name(f"Σ {expanded(sides[0] * weight)!r} {expanded(node.high)!r}")
+        # The name must not mix up the index with a variable of an enclosing sum.
+        size = expanded(sides[0] * substitute(weight, {index.id: Name("·")}))
+        return sides[0] * Name(f"Σ {size!r} {expanded(node.high)!r}")
 
 
 def at_most(left: Operand, right: Operand) -> Node:
@@ -204,11 +207,19 @@ def above_zero(node: Node, strict: bool = True) -> Node:
 
 
 def _shapes(claim: Claim) -> Iterator[Node]:
-    """The part of each of the user's gains that depends on the rank alone."""
+    """The part of each user's gain that depends on the rank alone; the discount, if written out."""
     for gain in claim.gains.values():
         with suppress(TooHard):
             _, factors = quotient(gain).factors()
             yield product(raised(f, k) for f, k in factors if free_names(f) == {"r"})
+    if _divided_by(claim.discount) & _divided_by(claim.statement, *claim.gains.values()):
+        yield claim.discount
+
+
+def _divided_by(*formulas: Node) -> set[str]:
+    """The functions that stand alone in a denominator, as `log2` does in the usual discount."""
+    quotients = (x for node in formulas for x in walk(node) if isinstance(x, Op) and x.op == "/")
+    return {x.right.function for x in quotients if isinstance(x.right, Call)}
 
 
 def _declaring(region: Region, *nodes: Node) -> Region:
