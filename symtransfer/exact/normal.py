@@ -90,13 +90,13 @@ class Ring:
         ((monomial, coefficient),) = self._positive_term(value).items()
         parts = [self._log_of_rational(coefficient)]
         for atom, power in sorted(monomial):
-            kind, contents = self.keys[atom]
-            if kind == "exp":
-                inner = {contents: Fraction(1)}
-            elif kind == "prime":
-                inner = self.atom("log", Fraction(contents), positive=True)
-            else:
-                inner = self.atom("log of atom", atom)
+            match self.keys[atom]:
+                case ("exp", frozenset() as exponent):
+                    inner: Polynomial = {exponent: Fraction(1)}
+                case ("prime", Fraction() as prime):
+                    inner = self.atom("log", prime, positive=True)
+                case _:
+                    inner = self.atom("log of atom", atom)
             parts.append(self._expanded_product(inner, constant(power)))
         return self.add(parts)
 
