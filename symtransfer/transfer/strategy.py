@@ -77,7 +77,8 @@ def _by_rules(claim: Claim, inquiry: Inquiry) -> Iterator[Record]:
     from symtransfer.transfer.proofs import prove
 
     if claim.context.exists:
-        for index, denial in enumerate(denials(claim)):
+        # A proof reads better with an equation as its hypothesis than with its denial as the aim.
+        for index, denial in sorted(enumerate(denials(claim)), key=lambda x: "!=" in x[1][0]):
             if certificate := prove(read(*denial)).certificate:
                 yield {"kind": "absence", "denies": index, "proof": certificate}
         return

@@ -63,12 +63,8 @@ def check_absence(text: str, context: Context, certificate: Record) -> Finding:
 
 
 def denials(claim: Claim) -> list[tuple[str, Context]]:
-    """For each part of an `and`, the claim that it fails wherever the other parts hold.
-
-    An equation comes last, since a proof reads better with it as a hypothesis.
-    """
+    """For each part of an `and`, the claim that it fails wherever the other parts hold."""
     parts = conjuncts(claim.written)
-    equations = [isinstance(part, Compare) and part.op == "==" for part in parts]
     return [
         (
             show(_negated(part)),
@@ -78,7 +74,7 @@ def denials(claim: Claim) -> list[tuple[str, Context]]:
                 where=(*claim.context.where, *map(show, parts[:k] + parts[k + 1 :])),
             ),
         )
-        for k, part in sorted(enumerate(parts), key=lambda pair: equations[pair[0]])
+        for k, part in enumerate(parts)
     ]
 
 
