@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 import lark
 
 from symtransfer.language.limits import MAX_DIGITS, TOO_MANY_DIGITS, require_modest
-from symtransfer.language.places import Misread, excerpt
+from symtransfer.language.places import Misread, two_readings
 from symtransfer.language.printer import show
 from symtransfer.language.scanner import Token
 from symtransfer.language.tree import (
@@ -89,7 +89,8 @@ class Builder(lark.Transformer[Any, Piece]):
             "binomial": call("binomial", first.node, second.node),
             "root": second.node ** (1 / first.node),
         }
-        return _leaf(nodes[command.value], command, second, "group")
+        simple = command.value == "frac" and all(isinstance(x.node, Num) for x in (first, second))
+        return _leaf(nodes[command.value], command, second, "fraction" if simple else "group")
 
     def head(self, token: Token, base: Piece | None, _: Token | None, power: Piece | None) -> Head:
         if base and token.value != "log":
@@ -230,6 +231,8 @@ def _require_one_reading(left: Piece, right: Piece) -> None:
             tail.form == "power" and tail.end == right.start and right.opening == "name"
         ):
             _ambiguous(tail.node * right.node, base ** (exponent * right.node), tail, right)
+        case _, Piece(form="number") as tail if right.form == "fraction":
+            _ambiguous(tail.node * right.node, tail.node + right.node, tail, right)
         case _, Piece(form="number") as tail if right.opening == "number":
             cause = "two numbers in a row: put a sign between them, or remove the gap"
             raise Misread(cause, tail.start, right.end)
@@ -244,8 +247,7 @@ def _inside_call(node: Node, change: Callable[[Node], Node]) -> Node:
 
 def _ambiguous(first: Node, second: Node, start: Piece, end: Piece | Token) -> NoReturn:
     require_modest(first)
-    readings = " or ".join(excerpt(_spelt_out(node)) for node in (first, second))
-    raise Misread(f"this is ambiguous, with two readings: write {readings}", start.start, end.end)
+    raise two_readings(_spelt_out(first), _spelt_out(second), start.start, end.end)
 
 
 def _spelt_out(node: Node) -> str:

@@ -30,3 +30,8 @@ def excerpt(text: str, width: int = 60) -> str:
 
 def _printable(text: str) -> str:
     return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in text)
+
+
+def two_readings(first: str, second: str, start: int, end: int) -> Misread:
+    cause = f"this is ambiguous, with two readings: write {excerpt(first)} or {excerpt(second)}"
+    return Misread(cause, start, end)

@@ -18,9 +18,9 @@ class Token:
     end: int
 
 
-_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏʳᵗ", "₀₁₂₃₄₅₆₇₈₉₊₋ₙᵢₖᵣ"
+RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏʳᵗ", "₀₁₂₃₄₅₆₇₈₉₊₋ₙᵢₖᵣ"
 _WORDS = frozenset({"log", "ln", "exp", "sqrt", "min", "max", *GREEK.values(), *SYNONYMS})
-_LETTER = rf"[^\W\d_{_RAISED}{_LOWERED}Σˆ{''.join(GREEK)}]"
+_LETTER = rf"[^\W\d_{RAISED}{_LOWERED}Σˆ{''.join(GREEK)}]"
 _FONT = r"text(?:rm|it|bf|sf|tt|sc|normal)?|math(?:rm|it|bf|sf|tt|cal|op)|operatorname\*?|mbox"
 
 _PATTERN = re.compile(
@@ -34,7 +34,7 @@ _PATTERN = re.compile(
     | (?P<switch> \\(?:{_FONT}|rm|it|bf|cal)(?![A-Za-z]) )
     | (?P<number> (?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)? )
     | (?P<word> {_LETTER}(?:{_LETTER}|[0-9]|\\?_+(?={_LETTER}|[0-9]))* )
-    | (?P<script> [{_RAISED}]+ | [{_LOWERED}]+ )
+    | (?P<script> [{RAISED}]+ | [{_LOWERED}]+ )
     | (?P<sign> \\(?:left|right)\| | \\[A-Za-z]+ | \\. | \*\* | [<>=!]= | =[<>] | -> | <> | && | //
         | \.\.\.? | . )
     """,
@@ -49,8 +49,8 @@ def scan(text: str) -> list[Token]:
 
 def _plain(character: str) -> str:
     """A PDF's italic or full-width letter as the ordinary one, keeping every position."""
-    plain = unicodedata.normalize("NFKC", character)
-    kept = character in _RAISED + _LOWERED or character in SIGNS or len(plain) != 1
+    plain = unicodedata.normalize("NFKC", character.replace("∆", "Δ"))
+    kept = character in RAISED + _LOWERED or character in SIGNS or len(plain) != 1
     return character if kept else plain
 
 
@@ -79,7 +79,7 @@ def _word(word: str, start: int, end: int) -> Token:
 def _script(spelling: str, start: int, end: int) -> Iterator[Token]:
     """`²` is `^{2}` and `₁` is `_{1}`."""
     plain = unicodedata.normalize("NFKC", spelling)
-    for token in scan(("^{" if spelling[0] in _RAISED else "_{") + plain + "}"):
+    for token in scan(("^{" if spelling[0] in RAISED else "_{") + plain + "}"):
         yield Token(token.kind, token.value, start, end)
 
 

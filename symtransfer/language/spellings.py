@@ -70,6 +70,9 @@ SIGNS: Mapping[str, tuple[str, str]] = {
     spelling: (kind, value) for kind, value, spellings in _SIGNS for spelling in spellings.split()
 }
 
+OPERAND_STARTS = ("NAME", "FUNCTION", "OPEN", "LEFT", "PAIR", "SUM")
+OPERAND_ENDS = ("NAME", "NUMBER", "CLOSE", "RIGHT", "BANG")
+
 CLOSERS: Mapping[str, str] = {"(": ")", "[": "]", "{": "}", "abs": "|", "floor": "⌋", "ceil": "⌉"}
 
 _IMPLICATION = "state the hypothesis with --where, or write `not A or B`"
@@ -84,6 +87,8 @@ MENDS: Mapping[str, str] = {
     **dict.fromkeys(("≍", r"\asymp"), "write f = Theta(g)"),
     **dict.fromkeys(("∞", r"\infty"), "every value and every limit of a sum is finite"),
     **dict.fromkeys(("∀", r"\forall"), "write --let k=LO..HI"),
+    **dict.fromkeys(("→", r"\to"), "write psi(A, B, eps) or sharp(A, B), or a name of your own"),
+    ";": "join conditions with and, and write a regret with no arguments but its metric",
     r"\begin": "write cases as A if CONDITION else B",
     "=<": "write <=",
     "<>": "write !=",

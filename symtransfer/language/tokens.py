@@ -5,26 +5,34 @@ These are settled before the grammar sees them, which leaves it small and LALR(1
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import NoReturn
 
 from symtransfer.language.limits import MAX_BRACKETS
-from symtransfer.language.places import Misread
+from symtransfer.language.places import Misread, two_readings
 from symtransfer.language.scanner import Token, scan
-from symtransfer.language.spellings import CLOSERS, MODEL_FUNCTIONS, ORDERS
+from symtransfer.language.slips import require_no_slip
+from symtransfer.language.spellings import (
+    CLOSERS,
+    MODEL_FUNCTIONS,
+    OPERAND_ENDS,
+    OPERAND_STARTS,
+    ORDERS,
+)
 from symtransfer.language.tree import FUNCTIONS
 
 # A rule looks at the tokens ahead. It returns their replacement and how many it used, or None.
 Rewrite = tuple[list[Token], int] | None
 
 _LOOKAHEAD = 10
-_OPERAND_STARTS = ("NAME", "FUNCTION", "OPEN", "LEFT", "PAIR", "SUM")
-_OPERAND_ENDS = ("NAME", "NUMBER", "CLOSE", "RIGHT", "BANG")
 
 
 def tokenize(text: str) -> list[Token]:
     tokens = scan(text)
     for rule in (_class_size, _subscript, _function, _order, _short_fraction):
         tokens = list(_rewritten(tokens, rule))
-    return list(_paired(tokens))
+    tokens = list(_paired(tokens))
+    require_no_slip(text, tokens)
+    return tokens
 
 
 def _rewritten(tokens: list[Token], rule: Callable[[list[Token]], Rewrite]) -> Iterator[Token]:
@@ -42,16 +50,21 @@ def _class_size(ahead: list[Token]) -> Rewrite:
     match [token.value for token in ahead[1:]]:
         case ["^" | "_", "{", "+" | "-" as sign, "{", *_] if ahead[4].kind == "CLOSE":
             used = 5
-        case ["^", "-", *rest] if rest and ahead[3].kind == "NUMBER":
-            return None
+        case ["^", "{", "+", number, *_] if ahead[4].kind == "NUMBER":
+            _two_readings(f"n^{number}", f"pos^{number}", ahead[0], ahead[4])
+        case ["^", "+", number, *_] if ahead[3].kind == "NUMBER" and ahead[3].start == ahead[2].end:
+            _two_readings(f"n^{number}", f"pos*{number}", ahead[0], ahead[3])
+        case ["^", "-", number, *_] if ahead[3].kind == "NUMBER":
+            if ahead[3].start == ahead[2].end:
+                return None
+            _two_readings(f"n^(-{number})", f"neg*{number}", ahead[0], ahead[3])
         case ["^", "-", after, *rest] if (
-            ahead[3].kind in _OPERAND_STARTS
+            ahead[3].kind in OPERAND_STARTS
             and ahead[3].start == ahead[2].end
             and [after, *rest[:2]] != ["n", "^", "+"]
         ):
-            after = after if ahead[3].kind == "NAME" else "..."
-            cause = f"this is ambiguous, with two readings: write n^(-{after}) or neg*{after}"
-            raise Misread(cause, ahead[0].start, ahead[3].end)
+            after = after if ahead[3].kind == "NAME" and after not in FUNCTIONS else "..."
+            _two_readings(f"n^(-{after})", f"neg*{after}", ahead[0], ahead[3])
         case ["^" | "_", "+" | "-" as sign, *_]:
             used = 3
         case _:
@@ -59,6 +72,10 @@ def _class_size(ahead: list[Token]) -> Rewrite:
     return [
         Token("NAME", "pos" if sign == "+" else "neg", ahead[0].start, ahead[used - 1].end)
     ], used
+
+
+def _two_readings(first: str, second: str, start: Token, end: Token) -> NoReturn:
+    raise two_readings(first, second, start.start, end.end)
 
 
 def _subscript(ahead: list[Token]) -> Rewrite:
@@ -109,9 +126,12 @@ def _function(ahead: list[Token]) -> Rewrite:
 
 def _order(ahead: list[Token]) -> Rewrite:
     match ahead:
-        case [Token(_, "==" | "in") as sign, Token("NAME", kind) as name, Token("OPEN"), *_] if (
-            kind in ORDERS and sign.kind != "NAME"
-        ):
+        case [
+            Token(_, "==" | "in" | "~") as sign,
+            Token("NAME", kind) as name,
+            Token("OPEN"),
+            *_,
+        ] if kind in ORDERS and sign.kind != "NAME":
             return [Token("ORDER", kind, sign.start, name.end)], 2
     return None
 
@@ -132,7 +152,7 @@ def _paired(tokens: list[Token]) -> Iterator[Token]:
     previous = ""
     for token in tokens:
         if token.kind == "BAR":
-            closes = previous in _OPERAND_ENDS and opened and opened[-1].value == "abs"
+            closes = previous in OPERAND_ENDS and opened and opened[-1].value == "abs"
             token = replace(token, kind="RIGHT" if closes else "LEFT")
         if token.kind in ("OPEN", "LEFT"):
             opened.append(token)

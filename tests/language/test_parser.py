@@ -71,6 +71,11 @@ SPELLINGS = [
     ("n² = ω(n)", "n^2 = omega(n)"),
     (r"f \sim g", "f ~ g"),
     ("x = o", "x == o"),
+    (r"$$C\sim O\left(\frac{\log n}{n}\right).$$", "C = O(log(n)/n)"),
+    ("∆_max", "Delta_max"),
+    ("min(1,500) + sum(i, i, 1,100) + log (2)", "min(1, 500) + sum(i, i, 1, 100) + log(2)"),
+    ("a &\\le b\n c \\\\ &\\quad + d", "a <= b*c + d"),
+    ("n⁺^2", "pos^2"),
     (r"1 \text{ if } a \land \lnot b \text{ else } 0", "1 if a and not b else 0"),
 ]
 
@@ -122,6 +127,10 @@ def test_arithmetic_groups_as_in_python():
         ("log n²", "log(n)^2", "log(n^2)"),
         ("log n!", "factorial(log(n))", "log(factorial(n))"),
         ("n^-k", "n^(-k)", "neg*k"),
+        ("n^- 2^k", "n^(-2)", "neg*2"),
+        ("n^+2", "n^2", "pos*2"),
+        ("n⁺²", "n^2", "pos^2"),
+        (r"2\frac{1}{2}", "2*(1/2)", "2 + 1/2"),
     ],
 )
 def test_two_readings_are_both_shown(text, first, second):
@@ -139,6 +148,17 @@ def test_two_readings_are_both_shown(text, first, second):
         ("a + * b", "expected a number", "*"),
         ("1 000", "two numbers", "1 000"),
         ("0,5", "comma", ","),
+        ("max(1,000)", "comma", "1,000"),
+        ("min(n, 1,500)", "comma", "1,500"),
+        ("min(0,5*n, 3)", "comma", "0,5"),
+        ("$$a <= b$$ (10)", "equation's number", "(10)"),
+        ("a <= b   (4.5)", "equation's number", "(4.5)"),
+        ("a < b & c < d", "write and", " & "),
+        ("$a < b$ $c < d$", "write and", "$ $"),
+        (r"a < b \\ c < d", "write and", r" \\ "),
+        (r"a < b \quad c < d", "write and", r" \quad "),
+        ("n²^3", "power of a power", "²^"),
+        ("n.5", "not a product", "n.5"),
         ("a => b", "--where", "=>"),
         (r"\farc{1}{2}", r"did you mean \\frac", r"\farc"),
         ("log(n, 2)", r"log\(x\)/log\(b\)", "log(n, 2"),
@@ -153,6 +173,11 @@ def test_a_refusal_names_the_cause_and_marks_the_place(text, cause, marked):
         parse(text)
     _, line, marker = str(refusal.value).split("\n")
     assert "".join(c for c, mark in zip(line, marker, strict=False) if mark == "^") == marked
+
+
+def test_conditions_on_two_lines_are_not_multiplied():
+    with pytest.raises(InputError, match="write and"):
+        parse("a < b\nc < d")
 
 
 def test_a_refusal_of_long_text_is_short_and_has_no_control_characters():

@@ -1,0 +1,60 @@
+"""Pasted text that the grammar would accept, but not with the meaning that its writer had."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from symtransfer.language.places import Misread
+from symtransfer.language.scanner import RAISED, Token
+from symtransfer.language.spellings import OPERAND_ENDS, OPERAND_STARTS
+
+_SEPARATOR = re.compile(r"[$&]|\\[\\()\[\]]|\\q?quad|\\(?:begin|end|label|tag)")
+_EQUATION_NUMBER = re.compile(r"(?<=[\s$])\([0-9]+(?:\.[0-9]+)?\)(?=[.,]?[\s$]*\Z)")
+_GROUPED = "a comma inside a number is ambiguous: write 1000 and 0.5, or put a space after it"
+
+
+def require_no_slip(text: str, tokens: Sequence[Token]) -> None:
+    relations = [token.start for token in tokens if token.kind == "RELATION"]
+    for left, right in pairwise(tokens):
+        if left.kind not in OPERAND_ENDS:
+            continue
+        if right.kind == "POWER" and text[left.end - 1] in RAISED and left.kind == "CLOSE":
+            cause = "a power of a power is ambiguous: write (a^b)^c or a^(b^c)"
+            raise Misread(cause, left.start, right.end)
+        if right.kind in (*OPERAND_STARTS, "NUMBER"):
+            inside = bool(relations) and relations[0] < left.end <= relations[-1]
+            _require_a_product(text, left, right, inside)
+    _require_whole_numbers(tokens)
+
+
+def _require_a_product(text: str, left: Token, right: Token, between_relations: bool) -> None:
+    """Two operands with no sign between them are multiplied, unless something sets them apart."""
+    gap = text[left.end : right.start]
+    if number := _EQUATION_NUMBER.match(text, right.start):
+        cause = "this looks like an equation's number: remove it, or write * before it"
+        raise Misread(cause, *number.span())
+    if _SEPARATOR.search(gap) or ("\n" in gap and between_relations):
+        cause = "this gap is ambiguous: write and between two conditions, or * in a product"
+        raise Misread(cause, left.end, right.start)
+    if not gap and right.value.startswith(".") and left.kind != "NUMBER":
+        raise Misread("a point is not a product: write * or 0.", left.start, right.end)
+
+
+def _require_whole_numbers(tokens: Sequence[Token]) -> None:
+    """`min(n, 1,500)` and `max(1,000)` would each have one argument too many."""
+    calls: list[tuple[str, list[int]]] = []
+    for at, token in enumerate(tokens):
+        if token.kind == "OPEN":
+            calls.append((tokens[at - 1].value if at else "", []))
+        elif token.kind == "COMMA" and calls:
+            calls[-1][1].append(at)
+        elif token.kind == "CLOSE":
+            function, commas = calls.pop()
+            spaced = any(tokens[k].end < tokens[k + 1].start for k in commas)
+            for left, right in ((tokens[k - 1], tokens[k + 1]) for k in commas):
+                tight = left.kind == right.kind == "NUMBER" and left.end + 1 == right.start
+                doubtful = re.match("0[0-9]", right.value) or (
+                    spaced and function in ("min", "max")
+                )
+                if tight and doubtful:
+                    raise Misread(_GROUPED, left.start, right.end)
