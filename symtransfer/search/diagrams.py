@@ -19,7 +19,7 @@ from symtransfer.metrics.gains import by_rank_alone, scaled_core, table
 from symtransfer.metrics.setting import Setting
 
 MAX_HELD_CELLS, MAX_KEPT_CELLS = 30_000_000, 1_000_000
-NOISE = 1e-12
+NOISE, MAX_TOTAL = 1e-12, 1e300
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,13 +117,19 @@ def _tabulated(setting: Setting, metric: MetricRef) -> Losses:
     if setting.n > MAX_ITEMS or (pos * neg > MAX_HELD_CELLS and not flat):
         raise Undecided(f"there are too many cells to hold at {setting}")
     factor, by_rank = to_float(setting.value(scale)), None
+
+    def scaled(entries: Any) -> Any:
+        if not abs(factor) * float(np.abs(entries).max()) * pos < MAX_TOTAL:
+            raise Undecided(f"the values of {metric.name} are too large for floats at {setting}")
+        return factor * entries
+
     if flat:
-        by_rank = factor * table(setting, core).by_rank.mid
+        by_rank = scaled(table(setting, core).by_rank.mid)
         gains = sliding_window_view(by_rank, neg + 1)
     else:
         gains, top = np.empty((pos, neg + 1)), 0
         for block in table(setting, core).blocks():
-            gains[top : top + len(block.mid)] = factor * block.mid
+            gains[top : top + len(block.mid)] = scaled(block.mid)
             top += len(block.mid)
     plain = Losses(gains, by_rank, 0.0)
     if is_classifier(metric):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from symtransfer.exact.quotient import TooHard
-from symtransfer.exact.real import Undecided
+from symtransfer.exact.real import TooLarge, Undecided
 from symtransfer.kernel.finding import Record, Rejected
 from symtransfer.kernel.rankings.closed_forms import INFINITE, ClosedForm, check_closed_form
 from symtransfer.kernel.rankings.constants import ratio, regret_pair
@@ -77,12 +77,15 @@ class Derivation:
         try:
             if not proved or (setting.pos or 0) * (setting.neg or 0) <= SEARCHED_CELLS:
                 value = searched_value(self.pair, setting, stepwise)
-        except Undecided as limit:
+        except (TooLarge, Undecided) as limit:
             self.notes += [] if proved else [f"no {name} value: {limit}"]
         stands = True
-        if value and form and not proved:
+        if value and form:
             try:
                 value_facts(self.pair, setting, stepwise, form, value)
+            except (TooLarge, Undecided) as limit:
+                value = None
+                self.notes.append(f"no {name} value: {limit}")
             except (Rejected, InputError):
                 stands = False
                 self.notes.append(f"a {name} formula that fits small sizes fails at this one")

@@ -7,13 +7,15 @@ from fractions import Fraction
 
 import numpy as np
 
-from symtransfer.exact.real import Undecided
+from symtransfer.exact.real import Undecided, sign
 from symtransfer.kernel.finding import Record
 from symtransfer.kernel.rankings.constants import (
     Cell,
     cell_rule_applies,
     challenged_cell,
     challenged_ranking,
+    cost_pair,
+    ratio,
 )
 from symtransfer.kernel.rankings.encoding import encode_ranking
 from symtransfer.kernel.rankings.regrets import regrets
@@ -21,7 +23,7 @@ from symtransfer.kernel.rankings.shapes import Pair
 from symtransfer.metrics.cases import Case
 from symtransfer.metrics.gains import ranking_with
 from symtransfer.metrics.setting import Setting
-from symtransfer.search.diagrams import losses, steepest_cell, steepest_diagram
+from symtransfer.search.diagrams import MAX_TOTAL, losses, steepest_cell, steepest_diagram
 
 MAX_ROUNDS = 200
 
@@ -53,12 +55,24 @@ def stepwise_cell(pair: Pair, setting: Setting) -> Cell | None:
     with suppress(Undecided):
         found = steepest_cell(*(losses(setting, metric) for metric in pair.metrics))
         cell = found[1] if found else cell
+        if found and found[0] > MAX_TOTAL:
+            cell = _steeper_corner(pair, setting, cell)
     for _ in range(MAX_ROUNDS):
         _, steeper = challenged_cell(pair, setting, cell)
         if steeper is None:
             return cell
         cell = steeper
     raise Undecided(f"the search for the steepest cell did not settle at {setting}")
+
+
+def _steeper_corner(pair: Pair, setting: Setting, cell: Cell) -> Cell:
+    """Where a gain has underflowed, floats stop short of the last cell, so that is tried too."""
+    corner = setting.pos or 0, setting.neg or 0
+    here = ratio(*cost_pair(pair, setting, cell))
+    if here is None:
+        return cell
+    there = ratio(*cost_pair(pair, setting, corner))
+    return corner if there is None or sign(there - here) > 0 else cell
 
 
 def _likely_witness(pair: Pair, setting: Setting) -> Case:

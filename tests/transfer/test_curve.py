@@ -8,6 +8,8 @@ import pytest
 from symtransfer import InputError, Metric, curve, recheck
 from symtransfer.kernel.core import judge
 from symtransfer.kernel.finding import Rejected
+from symtransfer.kernel.rankings.budgets import budgets
+from symtransfer.kernel.rankings.shapes import read_pair
 from symtransfer.language.context import Context
 from symtransfer.report import views
 from symtransfer.transfer import guarantees
@@ -189,3 +191,17 @@ def test_a_poor_multiplier_only_widens_the_bracket():
     record["certificate"]["points"][0]["worst"] |= {"multiplier": "100", "units": 0}
     facts = judge("curve", "AUC -> AP", Context(pos=12, neg=40), record["certificate"]).facts
     assert facts["worst"]["high"] > record["worst"]["high"]
+
+
+@pytest.mark.parametrize("gain", ["1e400/r", "1e400 + 1/r"])
+@pytest.mark.parametrize("source", ["AUC", "AP"])
+def test_values_beyond_floats_leave_a_curve_undecided(source, gain):
+    result = curve(source, "X", pos=12, neg=14, at="0.1", metric={"X": gain})
+    assert (result.verdict, result.worst) == ("undecided", None)
+    assert "too large" in result.reason
+
+
+def test_losses_whose_total_overflows_floats_are_not_rounded_to_integers():
+    context = Context(pos=30, neg=30, metric=(("X", "2e307/r"),))
+    pair = read_pair("AUC -> X", context)
+    assert budgets(pair, pair.setting, Fraction(1, 900), 1) is None

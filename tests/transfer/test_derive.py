@@ -15,6 +15,7 @@ from symtransfer.kernel.rankings.closed_forms import INFINITE, check_closed_form
 from symtransfer.kernel.rankings.shapes import read_pair
 from symtransfer.kernel.rankings.transfer import check_transfer, value_facts
 from symtransfer.language.context import Context
+from symtransfer.language.parser import parse
 from symtransfer.metrics.setting import Setting
 from symtransfer.report import views
 from symtransfer.transfer.closed_forms import closed_form
@@ -137,8 +138,24 @@ def test_the_papers_constant_is_208_times_too_large():
 def test_steps_of_a_discount_that_is_not_convex_are_a_max_and_a_min():
     steps = derive("AUC", "NDCG", pos=3, neg=9, discount="1/(1 + r^2/30)").stepwise
     falls = [Fraction(30, 30 + r**2) - Fraction(30, 30 + (r + 1) ** 2) for r in range(1, 12)]
-    assert (steps.delta_max.formula, steps.delta_max.extreme) == (None, "max")
+    assert (str(steps.delta_max.formula), steps.delta_max.extreme) == ("w(3) - w(4)", "max")
+    assert falls.index(max(falls)) == 2
     assert (steps.delta_max.value, steps.delta_min.value) == (float(max(falls)), float(min(falls)))
+
+
+def test_a_stepwise_constant_with_no_closed_form_has_a_formula_at_one_size():
+    discount = "1/(1 + r^2/30)"
+    stepwise = saved(derive("AUC", "NDCG", pos=3, neg=5, discount=discount))["stepwise"]
+    expected = transfers.stepwise(Metrics("AUC", "NDCG", discount), 3, 5)
+    setting = read_pair("AUC -> NDCG", make_context(pos=3, neg=5, discount=discount)).setting
+    assert stepwise["status"] is None
+    assert is_close(to_float(setting.value(parse(stepwise["formula"]))), expected)
+
+
+def test_a_value_past_the_limit_on_digits_leaves_the_formula():
+    result = saved(derive("X", "AUC", pos=3, neg=400_000, metric={"X": "0.5^r"}))
+    assert (result["stepwise"]["status"], result["stepwise"]["value"]) == ("proved", None)
+    assert any("too large" in note for note in result["notes"])
 
 
 def test_no_finite_constant_comes_with_a_witness():

@@ -65,7 +65,7 @@ def is_affordable(setting: Setting, count: int) -> bool:
 
 
 def budgets(pair: Pair, setting: Setting, unit: Number, side: int) -> Budgets | None:
-    """None if some row may lose less than nothing on the source."""
+    """None if some row may lose less than nothing on the source, or too much for int64."""
     spent, lost = (
         _row_losses(pair, setting, pair.source, unit),
         _row_losses(pair, setting, pair.target, Fraction(1)),
@@ -76,9 +76,10 @@ def budgets(pair: Pair, setting: Setting, unit: Number, side: int) -> Budgets | 
         return None
     whole = np.floor(spent.lower()) if side > 0 else np.ceil(spent.upper())
     signed = (lost if side > 0 else -lost).upper()
-    exponent = 60 - frexp(float(np.abs(signed).max()) * len(signed) + 1e-290)[1]
-    if not exponent >= 0:
+    mass = float(np.abs(signed).max()) * len(signed) + 1e-290
+    if not mass < 2**60:
         return None
+    exponent = 60 - frexp(mass)[1]
     rounded = np.ceil(np.ldexp(signed, exponent)).astype(np.int64)
     offset = setting.value(regret(pair.target))
     return Budgets(

@@ -148,6 +148,8 @@ def _gaining_cell(setting: Setting, weights: Weights) -> Cell | None:
     if setting.n > MAX_ITEMS or (pos * neg > MAX_CELLS and not flat):
         raise Undecided(f"there are too many cells to search at {setting}")
     factors, top, tried = [Balls.of(weight) for weight in weights.values()], 0, 0
+    if not all(factor.known() for factor in factors):
+        raise Undecided(f"the constant is too large for floats at {setting}")
     blocks = ([each.by_rank[None, :]] if flat else each.blocks() for each in tables)
     for parts in zip(*blocks, strict=True):
         values = reduce(add, (c * steps(part) for c, part in zip(factors, parts, strict=True)))

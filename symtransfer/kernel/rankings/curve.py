@@ -69,6 +69,8 @@ def check_curve(text: str, context: Context, certificate: Record) -> Finding:
     for role, metric in zip(("source", "target"), pair.metrics, strict=True):
         least, largest = map(to_json_number, regret_range(pair, setting, metric))
         ideal = to_json_number(setting.value(call("ideal", metric)))
+        fits = not any(isinstance(x, str) for x in (ideal, largest))
+        require(fits, f"the values of {show(metric)} are too large for floats")
         facts[role] = {"metric": show(metric), "ideal": ideal, "least": least, "largest": largest}
     for name in ("stepwise", "sharp"):
         saved = entry(certificate, "constants", dict).get(name)
@@ -190,7 +192,7 @@ def _point(pair: Pair, setting: Setting, method: str, saved: Any, facts: Record)
     for name in ("stepwise", "sharp"):
         if (constant := facts[name]) is not None:
             bound = inf if constant == "inf" else constant * to_float(level)
-            vacuous = bound >= float(facts["target"]["largest"]) * (1 - 1e-12)
+            vacuous = bound >= facts["target"]["largest"] * (1 - 1e-12)
             point["linear"][name] = {"bound": bound if bound < inf else "inf", "vacuous": vacuous}
     return point
 
@@ -279,6 +281,6 @@ def _never_negative(setting: Setting, formula: Node, by_rank: Any) -> bool:
 
 
 def _fraction(text: str) -> Fraction:
-    if not re.fullmatch(r"[0-9]{1,2000}(/[1-9][0-9]{0,2000})?", text):
+    if not re.fullmatch(r"[0-9]{1,308}(/[1-9][0-9]{0,2000})?", text):
         raise Rejected("a level or a multiplier is not a fraction that is 0 or more")
     return Fraction(text)

@@ -15,7 +15,7 @@ from symtransfer.kernel.finding import Record
 from symtransfer.kernel.rankings.shapes import Pair
 from symtransfer.language.parser import parse
 from symtransfer.language.printer import show
-from symtransfer.language.tree import Name, Node, walk
+from symtransfer.language.tree import Name, Node, as_node, call, walk
 from symtransfer.metrics.diagrams import MAX_ITEMS, MAX_TIES
 from symtransfer.metrics.gains import steps, table
 from symtransfer.metrics.setting import Setting
@@ -46,7 +46,10 @@ def step_formulas(pair: Pair) -> tuple[str | None, Mapping[str, Node | None]]:
 
 
 def step_facts(pair: Pair, setting: Setting | None) -> Record:
-    """A step with no closed form is given as the `max` or `min` of `step` over 1 <= r < n."""
+    """A step with no closed form is the `max` or `min` of `step` over 1 <= r < n.
+
+    The language has no such operator, so only at one size is there a formula: the extreme step.
+    """
     shape, formulas = step_formulas(pair)
     facts: Record = {"discount_shape": shape}
     for name, formula in formulas.items():
@@ -57,7 +60,9 @@ def step_facts(pair: Pair, setting: Setting | None) -> Record:
             if setting and formula:
                 fact["value"] = to_json_number(setting.value(formula))
             elif setting and (rank := _extreme_rank(setting, 1 if name == "delta_max" else -1)):
-                fact |= {"value": to_json_number(setting.value(STEP, {"r": rank})), "rank": rank}
+                step = call("w", as_node(rank)) - call("w", as_node(rank + 1))
+                value = to_json_number(setting.value(step))
+                fact |= {"formula": show(step), "value": value, "rank": rank}
         facts[name] = fact
     return facts
 

@@ -49,7 +49,7 @@ from symtransfer.language.context import Context
 from symtransfer.language.errors import InputError
 from symtransfer.language.parser import parse
 from symtransfer.language.printer import show
-from symtransfer.language.tree import MetricRef, Node
+from symtransfer.language.tree import MetricRef, Node, as_node
 from symtransfer.metrics.setting import Setting
 
 MAX_EXAMPLES, MAX_EXAMPLE_ITEMS = 12, 2_000
@@ -81,6 +81,8 @@ def check_transfer(text: str, context: Context, certificate: Record) -> Finding:
         source, target = (cell_cost(pair.form(metric)) for metric in pair.metrics)
         costs = {"source": source, "target": target, "ratio": target / source}
         facts["cell_costs"] = {name: show(_cancelled(cost)) for name, cost in costs.items()}
+        if forms["stepwise"] is None and facts["stepwise"]["value"] not in (None, 0, "inf"):
+            facts["stepwise"]["formula"] = _cell_ratio(pair, facts["stepwise"]["cell"])
     if uses_discount(pair):
         facts["stepwise"] |= step_facts(pair, setting)
     facts["sharp"]["examples"] = _examples(pair, entry(certificate, "examples", list))
@@ -211,7 +213,11 @@ def _reached_in(pair: Pair, setting: Setting, piece: Piece) -> tuple[Number | No
 
     It is the ratio there. The formula says the same, but may have sums over all n ranks.
     """
+    key = "reached", pair.metrics, repr(piece.facts["extremes"])
+    return setting.remembered(key, lambda: _best_extreme(pair, setting, piece))
 
+
+def _best_extreme(pair: Pair, setting: Setting, piece: Piece) -> tuple[Number | None, Any]:
     best: tuple[Number | None, Any] = Fraction(0), None
     for extreme in piece.facts["extremes"]:
         place: Any
@@ -230,6 +236,13 @@ def _agrees(expected: Number | None, value: Number | None) -> bool:
     if value is None or expected is None:
         return value is expected
     return ball(expected).overlaps(ball(value))
+
+
+def _cell_ratio(pair: Pair, cell: list[int]) -> str:
+    """With no formula for all sizes, the steepest cell gives one for this size."""
+    row, rank = as_node(cell[0]), as_node(cell[0] + cell[1] - 1)
+    source, target = (cell_cost(pair.form(metric), row, rank) for metric in pair.metrics)
+    return show(_cancelled(target / source))
 
 
 def _cancelled(cost: Node) -> Node:

@@ -88,8 +88,8 @@ def _statement(record: Record, name: str, piece: Record, pair: Pair) -> list[Blo
 
 def _in_steps(node: Node, stepwise: Record) -> Node:
     """With Δmax and Δmin in place of their formulas."""
-    for key in ("delta_max", "delta_min"):
-        if (text := stepwise.get(key, {}).get("formula")) and node == parse(text):
+    for key in ("delta_max", "delta_min") if stepwise.get("discount_shape") else ():
+        if node == parse(stepwise[key]["formula"]):
             return Name(key)
     return map_children(node, lambda child: _in_steps(child, stepwise))
 

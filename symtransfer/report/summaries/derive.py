@@ -84,6 +84,7 @@ def _stepwise_rows(record: Record) -> list[Row]:
     if not stepwise["pieces"] and (stepwise["value"] is not None or record["agreement"]):
         ratio = costs["ratio"]
         rows.append(("formula", f"the max of {ratio} over 1 <= i <= pos and i <= r < i + neg"))
+        rows += [("here", stepwise["formula"])] if stepwise["formula"] else []
     elif not stepwise["pieces"] and record["stopped"]:
         rows.append(("formula", "none was found"))
     elif not stepwise["pieces"]:
@@ -93,7 +94,10 @@ def _stepwise_rows(record: Record) -> list[Row]:
         rows.append(("value", _value(stepwise) + _looseness(record)))
     for name in ("delta_max", "delta_min", "sum_w"):
         if fact := stepwise.get(name):
-            text = fact["formula"] or f"the {fact['extreme']} of {fact['step']} over 1 <= r < n"
+            text = fact["formula"]
+            if "extreme" in fact:
+                here = f", here {text}" if text else ""
+                text = f"the {fact['extreme']} of {fact['step']} over 1 <= r < n{here}"
             value = "" if fact["value"] is None else f" = {decimal(fact['value'])}"
             rows.append((QUANTITIES[name], text + value))
     if agreement := record["agreement"]:
