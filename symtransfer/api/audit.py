@@ -55,7 +55,7 @@ def audit(
     options = {"max_n": max_n, "timeout": timeout}
     workers = {"jobs": jobs, "executor": executor, "scheduler": scheduler}
     make_effort(**options, **workers)
-    overrides = {key: value for key, value in options.items() if value is not None}
+    overrides: dict[str, Any] = {key: value for key, value in options.items() if value is not None}
     if any(value is not None for value in workers.values()):
         overrides |= workers
     files = dict(map(_open, papers or _bundled()))

@@ -123,7 +123,7 @@ def _decide(claim: Claim, effort: Effort, inquiry: Inquiry) -> Record:
         except Rejected as fault:
             inquiry.failures.append(f"the kernel rejected a proof: {fault}")
     done = inquiry.sweep
-    stopped = INTERRUPTED if done and done.interrupted else done and done.stopped
+    stopped = None if done is None else INTERRUPTED if done.interrupted else done.stopped
     return _conclude(claim, effort, inquiry, stopped)
 
 
@@ -157,7 +157,7 @@ def _reported(inquiry: Inquiry, words: str) -> Record:
 
 def _survey(inquiry: Inquiry, proof: Record | None) -> Record:
     done = inquiry.sweep
-    certificate = {"kind": "survey", "proof": proof, "attained": []}
+    certificate: Record = {"kind": "survey", "proof": proof, "attained": []}
     if done:
         certificate["attained"] = [encode_case(case) for case in done.attained]
     if done and done.loosest and done.tightest:

@@ -64,12 +64,12 @@ def make_context(
         if isinstance(operand, Metric):
             pair = operand.name, _gain(operand.name, operand.gain)
             gains += [pair] * (pair not in gains)
-    formulas = {"discount": discount, "loss": loss}
+    for key, formula in _given({"discount": discount, "loss": loss}).items():
+        plain[key] = as_text(formula, key)
     return Context(
         let=tuple((name, _let(name, value)) for name, value in _named(let, "let", "NAME=EXPR")),
         where=tuple(as_text(condition, "where") for condition in _listed(where)),
         metric=tuple(gains),
-        **{key: as_text(value, key) for key, value in formulas.items() if value is not None},
         **_given(plain),
     )
 
