@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from importlib import import_module, resources
@@ -17,7 +18,9 @@ from symtransfer.kernel.core import FORMAT, sealed
 from symtransfer.kernel.finding import Record
 from symtransfer.language.claim_file import ClaimFile, Entry, read_claim_file
 from symtransfer.language.errors import InputError, suggestion
+from symtransfer.language.parser import parse
 from symtransfer.language.reader import within
+from symtransfer.metrics.models import read
 from symtransfer.search import progress
 from symtransfer.search.effort import Effort
 
@@ -60,10 +63,13 @@ def audit(
         overrides |= workers
     files = dict(map(_open, papers or _bundled()))
     chosen = _chosen(files, [only] if isinstance(only, str) else list(only or ()))
+    for paper, entry in chosen:
+        with _within(paper, entry):
+            _refuse_early(entry)
     claims = []
     with progress.task("claims", len(chosen)) as advance:
         for paper, entry in chosen:
-            with within(f'{paper}, claim "{entry.id}"'):
+            with _within(paper, entry):
                 claims.append({**_about(paper, entry), **_run(entry, overrides)})
             if claims[-1].get("stopped") == INTERRUPTED:
                 raise KeyboardInterrupt
@@ -105,6 +111,20 @@ def _chosen(files: dict[str, ClaimFile], patterns: Sequence[str]) -> list[tuple[
         if not any(fnmatchcase(id, pattern) for id in ids):
             raise InputError(f'no claim\'s id matches "{pattern}"{suggestion(pattern, ids)}')
     return [x for x in entries if not patterns or any(fnmatchcase(x[1].id, p) for p in patterns)]
+
+
+def _within(paper: str, entry: Entry) -> AbstractContextManager[None]:
+    return within(f'{paper}, claim "{entry.id}"')
+
+
+def _refuse_early(entry: Entry) -> None:
+    """A slip in the last claim should not wait for the search of the first."""
+    Effort(**entry.options)
+    if entry.command == "check" and entry.context.model != "distribution":
+        read(entry.subject, entry.context)
+    else:
+        for text in entry.subject.split("->"):
+            parse(text)
 
 
 def _about(paper: str, entry: Entry) -> Record:
