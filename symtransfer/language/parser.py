@@ -22,6 +22,8 @@ _MENDS = {
     "conditions with and",
     "AT": "@ follows a metric's name, as in NDCG@10",
     "UNDER": "a subscript is one name or number, as in k_1",
+    "TO": r"an arrow stands only in a subscript, as in C_{R \to L}; "
+    "state a hypothesis with --where",
     "IN": "write a range as --let k=LO..HI, or as two inequalities",
 }
 

@@ -15,8 +15,8 @@ _GROUPED = "a comma inside a number is ambiguous: write 1000 and 0.5, or put a s
 
 def require_no_slip(text: str, tokens: Sequence[Token]) -> None:
     relations = [token.start for token in tokens if token.kind == "RELATION"]
-    for left, right in pairwise(tokens):
-        if left.kind not in OPERAND_ENDS:
+    for at, (left, right) in enumerate(pairwise(tokens)):
+        if left.kind not in OPERAND_ENDS or _ends_a_function(tokens[max(at - 4, 0) : at + 1]):
             continue
         if right.kind == "POWER" and text[left.end - 1] in RAISED and left.kind == "CLOSE":
             cause = "a power of a power is ambiguous: write (a^b)^c or a^(b^c)"
@@ -25,6 +25,16 @@ def require_no_slip(text: str, tokens: Sequence[Token]) -> None:
             inside = bool(relations) and relations[0] < left.end <= relations[-1]
             _require_a_product(text, left, right, inside)
     _require_whole_numbers(tokens)
+
+
+def _ends_a_function(behind: Sequence[Token]) -> bool:
+    """As in `log_2` or `log^{2}`, after which comes an argument and not a factor."""
+    match [token.kind for token in behind]:
+        case [*_, "FUNCTION", "UNDER" | "POWER", _]:
+            return True
+        case ["FUNCTION", "UNDER" | "POWER", "OPEN", _, "CLOSE"]:
+            return True
+    return False
 
 
 def _require_a_product(text: str, left: Token, right: Token, between_relations: bool) -> None:

@@ -28,7 +28,7 @@ _LOOKAHEAD = 10
 
 def tokenize(text: str) -> list[Token]:
     tokens = scan(text)
-    for rule in (_class_size, _subscript, _function, _order, _short_fraction):
+    for rule in (_class_size, _arrow, _subscript, _function, _order, _short_fraction):
         tokens = list(_rewritten(tokens, rule))
     tokens = list(_paired(tokens))
     require_no_slip(text, tokens)
@@ -76,6 +76,19 @@ def _class_size(ahead: list[Token]) -> Rewrite:
 
 def _two_readings(first: str, second: str, start: Token, end: Token) -> NoReturn:
     raise two_readings(first, second, start.start, end.end)
+
+
+def _arrow(ahead: list[Token]) -> Rewrite:
+    r"""`\Psi_{A \to B}(x)` is `psi(A, B, x)`, and `C_{R \to L}` is the name `C_R_to_L`."""
+    kinds = [token.kind for token in ahead]
+    if kinds[:7] != ["NAME", "UNDER", "OPEN", "NAME", "TO", "NAME", "CLOSE"]:
+        return None
+    name, _, _, source, arrow, target, closer = ahead[:7]
+    if name.value.lower() == "psi" and kinds[7:8] == ["OPEN"]:
+        comma = replace(arrow, kind="COMMA", value=",")
+        return [name, ahead[7], source, comma, target, comma], 8
+    joined = f"{name.value}_{source.value}_to_{target.value}"
+    return [Token("NAME", joined, name.start, closer.end)], 7
 
 
 def _subscript(ahead: list[Token]) -> Rewrite:

@@ -27,6 +27,7 @@ from symtransfer.report.tex.displays import chain_rows, display_rows
 from symtransfer.report.tex.formulas import Style
 from symtransfer.report.tex.inline import mathematics
 from symtransfer.report.tex.notation import STANDARD
+from symtransfer.report.tex.text import with_plain_accents
 
 _DISPLAY, _INLINE = Style(STANDARD, 50), Style(STANDARD, 50, display=False)
 _TAGS = {"strong": "strong", "faint": "em", "code": "code", "verdict": "strong"}
@@ -84,6 +85,7 @@ def _aligned(rows: Sequence[str]) -> str:
 
 
 def _for_mathjax(tex: str) -> str:
+    tex = with_plain_accents(tex)
     return re.sub(r"<\s*", r"\\lt ", tex).replace("|", r"\vert ").replace(r"\textnormal", r"\text")
 
 

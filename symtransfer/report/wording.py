@@ -15,19 +15,27 @@ def decimal(value: float | str, digits: int = 6) -> str:
     return value if isinstance(value, str) else f"{value:.{digits}g}"
 
 
+def runs_of(ranking: Sequence[float]) -> list[tuple[float, int]]:
+    return [(item, sum(1 for _ in run)) for item, run in groupby(ranking)]
+
+
 def ranking_words(ranking: Sequence[float]) -> str:
     """Top first. A long one is written in runs: `1^3` is three ones."""
     if len(ranking) <= MAX_ITEMS_SPELT:
         return " ".join(f"{item:g}" for item in ranking)
-    runs = [(item, sum(1 for _ in run)) for item, run in groupby(ranking)]
+    runs = runs_of(ranking)
     shown = " ".join(f"{item:g}" + f"^{count}" * (count > 1) for item, count in runs[:MAX_RUNS])
     return shown + " ..." * (len(runs) > MAX_RUNS)
 
 
-def size_words(case: Record) -> str:
+def sizes_of(case: Record) -> dict[str, int]:
     """The sizes of a case, with the values of its ranges."""
     sizes = {"n": case["n"]} if case["pos"] is None else {key: case[key] for key in ("pos", "neg")}
-    return ", ".join(f"{name} = {value}" for name, value in {**sizes, **case["let"]}.items())
+    return {**sizes, **case.get("let", {})}
+
+
+def size_words(case: Record) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in sizes_of(case).items())
 
 
 def counted(count: int, noun: str) -> str:

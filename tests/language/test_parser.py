@@ -76,6 +76,10 @@ SPELLINGS = [
     ("min(1,500) + sum(i, i, 1,100) + log (2)", "min(1, 500) + sum(i, i, 1, 100) + log(2)"),
     ("a &\\le b\n c \\\\ &\\quad + d", "a <= b*c + d"),
     ("n⁺^2", "pos^2"),
+    (r"C_{R\to L}\sim O(n\log n)", "C_R_to_L = O(n*log(n))"),
+    (r"\Psi_{\mathrm{AUC}\to\mathrm{Acc}}(\epsilon)", "psi(AUC, Acc, eps)"),
+    (r"1/\log_{2} (3)", "1/log2(3)"),
+    ("log^2 (3)", "log(3)^2"),
     (r"1 \text{ if } a \land \lnot b \text{ else } 0", "1 if a and not b else 0"),
 ]
 
@@ -158,6 +162,7 @@ def test_two_readings_are_both_shown(text, first, second):
         (r"a < b \\ c < d", "write and", r" \\ "),
         (r"a < b \quad c < d", "write and", r" \quad "),
         ("n²^3", "power of a power", "²^"),
+        ("a → b", "--where", "→"),
         ("n.5", "not a product", "n.5"),
         ("a => b", "--where", "=>"),
         (r"\farc{1}{2}", r"did you mean \\frac", r"\farc"),

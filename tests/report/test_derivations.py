@@ -121,3 +121,8 @@ def test_a_bracket_is_rounded_outwards():
 def test_a_side_is_not_equated_with_its_rounding():
     tex = text(symtransfer.check("regret(AUC) <= 1 - 1e-40"))
     assert r"\approx 1" in tex and r"about $1 \cdot 10^{-40}$" in tex
+
+
+def test_a_notebook_keeps_the_accents_of_a_name():
+    result = symtransfer.check("AUC <= éíệ", let={"éíệ": "2"}, max_n=3)
+    assert r"\text{éíệ}" in result._repr_markdown_()

@@ -22,6 +22,7 @@ from symtransfer.language.tree import (
     children,
 )
 from symtransfer.report.derivations import arguments, check
+from symtransfer.report.derivations.combinations import term_by_term
 from symtransfer.report.derivations.tidying import tidied
 from symtransfer.report.document import Chain, Display, Environment
 from tests.oracles.random_trees import SIGNS
@@ -142,6 +143,19 @@ def test_every_step_holds(rule, source, target, constant, least_pos):
         bound = ranking.values["K"] * ranking.value(parse(f"regret({source})"))
         assert sides[-1] == pytest.approx(bound)
         assert all(ranking.value(each, i=1, j=ranking.values["neg"]) for each in equations)
+
+
+def test_a_combined_cost_has_one_term_for_each_metric():
+    record = symtransfer.check("regret(Acc) <= n*regret(NDCG) + n*regret(AUC)", max_n=3)._record
+    (part,) = record["proof"]["parts"]
+    shown = parse(term_by_term(part, {x: Name(x) for x in "ijkr"}, "labels")["source"]["cost"])
+    assert (shown.op, shown.left.op) == ("+", "/")
+    cost = parse("n*cost_NDCG + n*cost_AUC")
+    for ranking in small_rankings(1):
+        costs = {
+            f"cost_{x}": ranking.functions["c_"](ranking.values[x], 1, 1) for x in ("NDCG", "AUC")
+        }
+        assert ranking.value(shown, i=1, j=1) == pytest.approx(ranking.value(cost, **costs))
 
 
 def test_every_rule_has_an_argument():

@@ -153,11 +153,13 @@ def _exchange(x: Symbols) -> Argument:
 def _unless_excluded(x: Symbols) -> Argument:
     if x.conditions.model == "graded":
         lead = words(
-            "So {} wherever the weight is positive.", Math(call("L_", x.indices["k"]), " = 0")
+            "So {} wherever the weight in the hypothesis is positive.",
+            Math(call("L_", x.indices["k"]), " = 0"),
         )
     else:
         lead = words(
-            "So the diagram has no cell with a positive cost, nor a row that starts with one."
+            "So the diagram has no cell with a positive cost in the hypothesis, nor any cell "
+            "of a row that starts with one."
         )
     return lead, [x.to_source("<=", "barred")]
 
@@ -178,8 +180,8 @@ ARGUMENTS: Mapping[str, Callable[[Symbols], Argument]] = {
 
 # The rules whose argument needs no aligned steps.
 CONCLUSIONS: Mapping[str, str] = {
-    "ideal order": "Every diagram but the empty one holds the corner cell, whose cost is positive. "
-    "So the ranking is the ideal one, on which the statement holds.",
+    "ideal order": "Every diagram but the empty one holds the first cell of the last row, whose "
+    "cost is positive. So the ranking is the ideal one, on which the statement holds.",
     "worst order": "Each cell takes from the margin between the two sides, which is "
     "least on the reversed ranking; and there the statement holds.",
 }

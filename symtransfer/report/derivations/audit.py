@@ -14,12 +14,9 @@ from symtransfer.report.derivations import check, derive
 from symtransfer.report.derivations.conditions import discount_step
 from symtransfer.report.derivations.preliminaries import preliminaries
 from symtransfer.report.derivations.prose import (
-    Words,
-    capitalised,
     headed,
     joined,
     listed,
-    mathematical,
     run_on,
     say,
     words,
@@ -37,6 +34,7 @@ from symtransfer.report.document import (
     Fields,
     Figure,
     Heading,
+    Math,
     Paragraph,
     Styled,
     Table,
@@ -92,12 +90,13 @@ def _report(paper: Record, found: Sequence[Statement]) -> list[Block]:
     blocks += headed("Setting", definitions, 1)
     blocks += [Heading("The statements")] * (len(found) > 1)
     shown: set[str] = set()
+    earlier: list[Environment] = []
     proofs: list[Block] = []
     for statement in found:
         section = _section(statement, common, shown)
         if len(claims) > MOST_CLAIMS_WITH_PROOFS_IN_PLACE:
             section, moved = _without_proofs(section)
-            proofs += headed(statement.label, moved)
+            proofs += headed(statement.label, [_once(x, earlier) for x in moved])
         blocks += [Heading(statement.label, 2 if len(found) > 1 else 1), *section]
     blocks += headed("Proofs", proofs, 1)
     by_discount: dict[str, list[Record]] = {}
@@ -137,7 +136,7 @@ def _summary(paper: Record, found: Sequence[Statement], claims: Sequence[Record]
         counted(len(claims), "precise claim"),
         listed(counts),
     )
-    legend = words("Here {}.", joined(meanings, "; ")) if meanings else ()
+    legend = words("Below, {}.", joined(meanings, "; ")) if meanings else ()
     if any(claim["reading"] for claim in claims):
         legend += (
             " The table lists the readings under which each verdict was reached."
@@ -146,27 +145,42 @@ def _summary(paper: Record, found: Sequence[Statement], claims: Sequence[Record]
         )
     if len(claims) > MOST_CLAIMS_WITH_PROOFS_IN_PLACE:
         legend += (" The proofs follow the last statement, under the same names.",)
-    orders = joined(map(_compared, comparisons(found)))
+    if failing := [f"“{x.label}”" for x in found if x.standing == "fails"]:
+        verb = "fail" if failing[1:] else "fails"
+        opening += words(" {} {} under every reading.", listed(failing), verb)
     return [
-        Paragraph(joined([opening, legend])),
-        *([Paragraph(orders)] if orders else []),
+        Paragraph(opening),
+        *_orders(list(comparisons(found))),
+        Paragraph(legend),
         _standings(found, [verdict for verdict in _VERDICTS if tally[verdict]]),
     ]
 
 
-def _compared(orders: Comparison) -> Words:
-    there, back = (call("Theta", order) for order in (orders.forward, orders.backward))
-    regime, pair = (
-        capitalised(mathematical(orders.regime)),
-        map(parse, (orders.source, orders.target)),
-    )
-    if there == back:
-        return words(
-            "{}, the sharp constants from {} to {} and back are both {}.", regime, *pair, there
+def _orders(found: Sequence[Comparison]) -> list[Block]:
+    """The sharp constants' orders each way: in words where the two agree, and all in a table."""
+    sentences = [
+        words(
+            "{}, the sharp constants from {} to {} and back are both {}.",
+            x.regime,
+            *map(parse, (x.source, x.target)),
+            call("Theta", x.forward),
         )
-    return words(
-        "{}, the sharp constant from {} to {} is {}, and back it is {}.", regime, *pair, there, back
+        for x in found
+        if x.forward == x.backward
+    ]
+    rows: list[list[Text]] = [
+        [
+            Math(parse(x.source), r" \to ", parse(x.target)),
+            x.regime.lower(),
+            call("Theta", x.forward),
+            call("Theta", x.backward),
+        ]
+        for x in found
+    ]
+    lead = Paragraph(
+        joined([*sentences, "The constants that were proved in both directions have these orders."])
     )
+    return [lead, Table(["Transfer", "Regime", "Order", "In reverse"], rows, "llll")] * bool(rows)
 
 
 def _standings(found: Sequence[Statement], verdicts: Sequence[str]) -> Table:
@@ -243,10 +257,10 @@ def _has_a_slope(figure: Figure) -> bool:
     return any(len(set(series.y)) > 1 for plot in figure.panels for series in plot.series)
 
 
-def _without_proofs(blocks: Sequence[Block]) -> tuple[list[Block], list[Block]]:
+def _without_proofs(blocks: Sequence[Block]) -> tuple[list[Block], list[Environment]]:
     """The blocks that stay, and the proofs, each under the title of what it proves."""
     kept: list[Block] = []
-    proofs: list[Block] = []
+    proofs: list[Environment] = []
     title: Text = ""
     for block in blocks:
         if isinstance(block, Environment) and block.kind == "Proof":
@@ -256,6 +270,13 @@ def _without_proofs(blocks: Sequence[Block]) -> tuple[list[Block], list[Block]]:
             title = block.title
         kept.append(block)
     return kept, proofs
+
+
+def _once(proof: Environment, earlier: list[Environment]) -> Environment:
+    """A reference in place of a long proof that is already among the `earlier` ones."""
+    same = next((x for x in earlier if x.body == proof.body and x.body[1:]), None)
+    earlier.append(proof)
+    return replace(proof, body=[say("Word for word as for ({}).", same.title)]) if same else proof
 
 
 def _claim(record: Record, common: Sequence[Text], shown: set[str]) -> list[Block]:

@@ -24,6 +24,7 @@ from symtransfer.report.derivations.prose import (
     words,
 )
 from symtransfer.report.derivations.setting import (
+    ON_RELEVANCES,
     context_of,
     in_model,
     letting,
@@ -99,7 +100,7 @@ def result(
 def _argument(record: Record, claim: Claim) -> list[Block]:
     verdict = Styled(f"{record['verdict'].capitalize()}.", "strong")
     if case := record["counterexample"] or record.get("example"):
-        return _led(verdict, witness(case, claim))
+        return run_on([say("{}", verdict), *witness(case, claim)])
     if record["verdict"] == "proved":
         return [Environment("Proof", _proof(record, claim))]
     if record["verdict"] == "refuted":
@@ -113,12 +114,6 @@ def _argument(record: Record, claim: Claim) -> list[Block]:
     else:
         found = words("It is left open, because {}. Searched: {}.", record["reason"], scope)
     return [say("{} {}", verdict, found)]
-
-
-def _led(verdict: Styled, blocks: list[Block]) -> list[Block]:
-    first, *rest = blocks
-    assert isinstance(first, Paragraph)
-    return [say("{} {}", verdict, first.text), *rest]
 
 
 def _proof(record: Record, claim: Claim) -> list[Block]:
@@ -176,6 +171,8 @@ def _repair(record: Record, shown: Collection[str]) -> list[Block]:
         example = found["example"]
         free = listed(conjuncts(parse(found["claim"])))
         where = ranking(example["ranking"]), sizes(example)
+        if (case := record["counterexample"]) and where == (ranking(case["ranking"]), sizes(case)):
+            return [say("The same ranking shows that no finite constant repairs the bound.")]
         return [
             say(
                 "No finite constant repairs the bound: the ranking {}, with {}, has {}.",
@@ -184,15 +181,16 @@ def _repair(record: Record, shown: Collection[str]) -> list[Block]:
             )
         ]
     case = record["counterexample"] or record["looseness"]
+    by_relevance = record["context"]["model"] in ON_RELEVANCES
     lead = words(
-        "The bound {} with the {} constant, which is {} at {}",
+        "The bound {} with the {} constant, which is {} {}",
         "does hold" if record["counterexample"] else "still holds",
         repair["kind"],
         number(repair["value"]),
-        sizes(case),
+        "on that ranking" if by_relevance else words("at {}", sizes(case)),
     )
     if large := repair["at_scale"]:
-        values = number(large["sharp"]), number(large["claimed"], 5)
+        values = number(large["sharp"]), number(large["claimed"])
         lead += words(". At {} it is {}, where the claim has {}", sizes(large), *values)
     title = joined([record.get("id", ""), f"with the {repair['kind']} constant"], ", ")
     if identity(found) in shown:

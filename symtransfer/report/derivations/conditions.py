@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 
 from symtransfer.exact.derivative import NotSmooth
-from symtransfer.exact.quotient import ONE
+from symtransfer.exact.quotient import ONE, ZERO
 from symtransfer.exact.signs.discount import formula_of
+from symtransfer.exact.signs.search import discount_sign
 from symtransfer.kernel.finding import Record
 from symtransfer.language.parser import parse
 from symtransfer.language.printer import show
-from symtransfer.language.tree import Compare, Name, Node, Num, Op, children, walk
+from symtransfer.language.tree import Compare, Logic, Name, Node, Num, Op, children, walk
+from symtransfer.report.derivations.preliminaries import NEG, POS, N
 from symtransfer.report.derivations.prose import Words, capitalised, joined, listed, say, words
 from symtransfer.report.derivations.setting import discount_equation
 from symtransfer.report.derivations.statement import between
@@ -36,25 +38,29 @@ _ROLES: Mapping[str, str] = {
     "ratio-rises": "the ratio of the cost to T to the cost to S does not fall along a row",
     "level": "the bound holds on every block of full columns",
     "first-row": "only the first row costs T anything",
-    "corner": "the corner cell has a positive cost",
+    "corner": "the first cell of the first row costs T something",
     "falls-slower": "along a row, the cost to S falls no faster than the cost to T",
     "diagonal": "the cost to T does not fall as a cell slides outwards",
     "by-rank": "the cost depends on the rank alone",
     "exchange": "the bound holds for every single exchange",
     "reversed": "the bound holds on the reversed ranking",
-    "barred": "each term is either harmless or ruled out by the hypothesis",
+    "barred": "each term obeys the bound, or is ruled out by a positive term of the hypothesis",
     "hypothesis-sign": "no cost in the hypothesis is negative",
     "hypothesis-baseline": "the hypothesis has no room on the ideal order",
     "baseline": "the statement holds on the ideal order",
     "larger": "the stated constant is at least this one",
     "sizes": "the ranking plays no part",
 }
-_CONSTANT = {
-    "first column": "the whole first column costs T at most C times what it costs S",
-    "full column": "the whole first column costs T at most C times what it costs S",
-    "full row": "a full row costs T at most C times what it costs S",
-    "hook": "the first column with the last row costs T at most C times what a cell on the "
-    "diagonal costs S",
+_COLUMN = "the whole first column costs T at most C times what it costs S"
+# Where a role says more in one rule, by the role and the rule.
+_IN_RULE = {
+    ("constant", "first column"): _COLUMN,
+    ("constant", "full column"): _COLUMN,
+    ("constant", "full row"): "a full row costs T at most C times what it costs S",
+    ("constant", "hook"): "the first column with the last row costs T at most C times what a "
+    "cell on the diagonal costs S",
+    ("corner", "ideal order"): "the first cell of the last row has a positive cost in the "
+    "hypothesis",
 }
 _NO_SOURCE = "no term for T is positive"
 _NO_TARGET = "no term for S is negative"
@@ -71,6 +77,13 @@ _METHODS: Mapping[str, str] = {
     "bounds": "elementary bounds",
     "intervals": "interval arithmetic",
     "hypothesis": "the hypothesis",
+}
+# A derivative's sign, and whether it is never 0.
+_SIGNS: Mapping[object, str] = {
+    (1, True): " > 0",
+    (1, False): r" \ge 0",
+    (-1, True): " < 0",
+    (-1, False): r" \le 0",
 }
 # Unless it has a reason to give, such a condition is only cited, in words.
 _MINOR = ("constant-sign", "source-sign", "target-sign", "row-positive", "first-row")
@@ -98,6 +111,7 @@ class Conditions:
                 [*spans, *(tidied(text, self.model, True) for text in condition["given"])]
             )
             claim = tidied(condition["claim"], self.model, cancel=True)
+            claim = _without_false_alternatives(claim)
             why = because(condition["reason"])
             if isinstance(claim, Compare) and claim.left == claim.right:
                 written = children(tidied(condition["claim"], self.model))
@@ -112,16 +126,14 @@ class Conditions:
         return blocks
 
     def _role(self, role: str) -> Words:
-        template = _ROLES.get(role, "the following holds")
-        if role == "constant":
-            template = _CONSTANT.get(self.rule, template)
+        template = _IN_RULE.get((role, self.rule)) or _ROLES.get(role, "the following holds")
         if role in ("cell", "row", "prefix"):
             template = template if "S" in self.names else _NO_SOURCE
             template = template if "T" in self.names else _NO_TARGET
             if self.rule == "worst order":
                 template = _REVERSED if "S" in self.names else _ROLES["target-sign"]
         if self.names.get("C") == ONE:
-            template = template.replace("C times ", "")
+            template = template.replace("than C times what ", "than ").replace("C times ", "")
         pieces = re.split(r"\b([TSC])\b", template)
         return tuple(
             self.names.get(x, "the other side") if k % 2 else x for k, x in enumerate(pieces)
@@ -139,6 +151,29 @@ def worth_showing(part: Record, model: str, known: Iterable[str]) -> list[Record
             shown.append(condition)
         seen.add(condition["claim"])
     return shown
+
+
+def _without_false_alternatives(claim: Node) -> Node:
+    """Of `A or 1/(pos*neg) <= 0`, which was proved, it is A that holds."""
+
+    def is_false(part: Node) -> bool:
+        return (
+            isinstance(part, Compare)
+            and (part.op, part.right) == ("<=", ZERO)
+            and _is_positive(part.left)
+        )
+
+    if not (isinstance(claim, Logic) and claim.op == "or"):
+        return claim
+    kept = tuple(part for part in claim.args if not is_false(part))
+    return kept[0] if len(kept) == 1 else Logic("or", kept) if kept else claim
+
+
+def _is_positive(node: Node) -> bool:
+    """At sight: made of positive numbers and the sizes by products and quotients."""
+    if isinstance(node, Op) and node.op in ("*", "/"):
+        return _is_positive(node.left) and _is_positive(node.right)
+    return node in (N, POS, NEG) or (isinstance(node, Num) and node.value > 0)
 
 
 def _mark(at: int) -> str:
@@ -192,10 +227,7 @@ def discount_step(discount: str, records: Iterable[Record]) -> list[Block]:
         ]
     except NotSmooth:
         return [say("{}.", lead)]
-    signs = (
-        (r" \le 0" if "decreasing" in used else r" \ge 0" * ("increasing" in used)),
-        (r" \ge 0" if "convex" in used else r" \le 0"),
-    )
+    signs = [_SIGNS.get(discount_sign(parse(discount), k), "") for k in range(1, order + 1)]
     parts = [
         part
         for k, slope in enumerate(slopes)

@@ -119,7 +119,13 @@ def _remarks(record: Record, pair: Pair) -> list[Block]:
             ranking = with_regrets(found["witness"], pair)
             sentences.append(words("The {} case {} the ranking {}.", side, verb, ranking))
     for name, line in (record["linear"] or {}).items():
+        if record[name] == "inf":
+            sentences.append(words("The {} constant is infinite, so it gives no bound.", name))
+            continue
+        constant = valued(SYMBOLS[name], None, record[name])
         bound = valued(SYMBOLS[name] * _EPSILON, None, line["bound"])
         useless = ", which no ranking can exceed, so it says nothing" * line["vacuous"]
-        sentences.append(words("The {} linear bound gives {}{}.", name, bound, useless))
+        sentences.append(
+            words("The {} constant {} gives the linear bound {}{}.", name, constant, bound, useless)
+        )
     return [Environment("Remark", [Paragraph(joined(sentences))])] if sentences else []

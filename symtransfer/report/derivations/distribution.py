@@ -11,6 +11,8 @@ from symtransfer.report.document import Block, Display, Environment, Math, Parag
 from symtransfer.report.losses import ADJECTIVES, assignments, share
 from symtransfer.report.wording import counted
 
+_IN_MOMENTS = "In the notation of the lemma on the moments of the exponential loss"
+
 
 def derivation(record: Record) -> list[Block]:
     """An audit gives the setting once, for all of its claims."""
@@ -110,7 +112,7 @@ def _chain(chain: Record, record: Record) -> list[Block]:
     if chain.get("hint"):
         return [
             *blocks,
-            say("In the moments of the exponential loss," if chain["moments"] else "Identically,"),
+            say(f"{_IN_MOMENTS}," if chain["moments"] else "Identically,"),
             Display(parse(chain["hint"]), ","),
             say("and the right side is not negative."),
         ]
@@ -135,11 +137,11 @@ def _ending(chain: Record, left: Node, record: Record) -> list[Block]:
         return [say("With common factors cancelled this is {}, which holds.", final)]
     blocks: list[Block] = []
     if final != left:
-        blocks.append(say("Without common factors and roots, this is {}.", final))
+        blocks += [say("Without common factors and roots, this is"), Display(final, ".")]
     gap = Display(Math(final.right - final.left, " = ", parse(chain["gap"])), ",")
     if chain["moments"]:
         u, v = Math(r"u = \sqrt{AB} - S"), Math(r"v = (A + B)/2 - \sqrt{AB}")
-        lead = say("In the moments of the exponential loss, {} and {} are not negative, and", u, v)
+        lead = say("{}, {} and {} are not negative, and", _IN_MOMENTS, u, v)
         return [*blocks, lead, gap, say("which has the sign that is claimed.")]
     if "logit-link" in record["relies_on"] and not chain["links"]:
         link = regrets.link(record["loss"])

@@ -10,6 +10,7 @@ from symtransfer.language.parser import parse
 from symtransfer.language.printer import show
 from symtransfer.language.tree import Call, Compare, Name, Node, Num, call, children
 from symtransfer.report.derivations.arguments import ARGUMENTS, CONCLUSIONS, OPENINGS, Symbols
+from symtransfer.report.derivations.combinations import is_combination, term_by_term
 from symtransfer.report.derivations.conditions import Conditions, because, worth_showing
 from symtransfer.report.derivations.preliminaries import CELL_LEMMA, PREFIX_LEMMA
 from symtransfer.report.derivations.prose import Words, equals, joined, listed, run_on, say, words
@@ -20,10 +21,16 @@ from symtransfer.report.document import Block, Chain, Paragraph, Step, Styled, T
 
 def proof(facts: Record, claim: Claim) -> list[Block]:
     model = claim.context.model
-    parts = [part for part in facts["parts"] if not _is_immediate(part)]
+    parts = [
+        term_by_term(part, _indices(part, claim), model)
+        for part in facts["parts"]
+        if not _is_immediate(part)
+    ]
     blocks = _costs(facts, claim)
     if len(parts) < len(facts["parts"]):
-        blocks.append(say("A regret is at least 0 by definition."))
+        vanishes = len(parts) == 1 and parts[0]["claim"].endswith(" <= 0")
+        rest = ", so only an upper bound needs proof" * vanishes
+        blocks.append(say("A regret is never negative{}.", rest))
     blocks = run_on(blocks)
     for at, part in enumerate(parts):
         again = any(_method(part) == _method(earlier) for earlier in parts[:at])
@@ -126,8 +133,7 @@ def _part(part: Record, metrics: Sequence[Record], claim: Claim, again: bool) ->
         return [*blocks, say("The same steps as before now give the bound.")]
     hypothesis = _hypothesis(part["premise"], metrics, model) if "premise" in part else ()
     if rule not in ARGUMENTS:
-        ending = CONCLUSIONS.get(rule, f"The statement follows by the {rule} rule.")
-        return [*blocks, Paragraph(joined([hypothesis, ending]))]
+        return [*blocks, Paragraph(joined([hypothesis, CONCLUSIONS[rule]]))]
     lead, steps = ARGUMENTS[rule](symbols)
     return [*blocks, *_chain(part, metrics, symbols, joined([hypothesis, lead]), steps)]
 
@@ -138,7 +144,7 @@ def _label(side: Record, role: str, metrics: Sequence[Record], claim: Claim) -> 
         return None
     scaled = any(m["name"] == side["name"] and m["cost"] != side["cost"] for m in metrics)
     return (
-        _unused(role[0].upper(), claim) if scaled or ", " in side["name"] else parse(side["name"])
+        _unused(role[0].upper(), claim) if scaled or is_combination(side) else parse(side["name"])
     )
 
 
@@ -177,7 +183,7 @@ def _form(
     ]
     if x.source and constant:
         equations.append(equals(x.constant, constant))
-    if any(", " in part[side]["name"] for side in ("source", "target")):
+    if any(is_combination(part[side]) for side in ("source", "target")):
         sentences.append("Gather the costs on each side, with their coefficients.")
     if "through" in part:
         sentences.append("It is enough to prove the bound with a smaller constant.")
@@ -196,6 +202,8 @@ def _replacement(old: Node, new: Node) -> Words:
             call("L_", Name("pos")),
             new * call("L_", Name("pos")),
         )
+    if new == ZERO:
+        return words("A regret is never negative, so 0 may stand for {}.", old)
     return words(
         "The best cut is one of the cuts, and no worse than any, so {} may stand for {}.", new, old
     )
@@ -205,7 +213,7 @@ def _hypothesis(premise: Record, metrics: Sequence[Record], model: str) -> Words
     source = premise["source"]
     if (premise["target"]["name"], premise["slack"]) == ("0", "0") and _is_regret(source, metrics):
         zero = equals(call("regret", parse(source["name"])), 0)
-        return words("By hypothesis {}, and no term of this sum is negative.", zero)
+        return words("By hypothesis {}, so each term of its sum in the lemma is 0.", zero)
     return words(
         "The two sides of {} differ by a sum of terms that are not negative, and by hypothesis "
         "that sum is 0.",
@@ -236,6 +244,8 @@ def _chain(
                 x.conditions.cite("baseline"),
             )
         )
+    elif any(is_combination(part[side]) for side in ("source", "target")):
+        blocks.append(say("This is the statement, {}.", lemma))
     elif left not in children(parse(part["claim"])):
-        blocks.append(say("This gives the statement."))
+        blocks.append(say("This gives the bound."))
     return blocks

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from itertools import groupby
 
 from symtransfer.kernel.finding import Record
 from symtransfer.language.limits import require_modest_constants
@@ -20,7 +19,7 @@ from symtransfer.report.document import (
     Text,
     inlines,
 )
-from symtransfer.report.wording import MAX_ITEMS_SPELT, MAX_RUNS, decimal
+from symtransfer.report.wording import MAX_ITEMS_SPELT, MAX_RUNS, decimal, runs_of, sizes_of
 
 Words = tuple[Inline, ...]
 
@@ -110,7 +109,7 @@ def ranking(items: Sequence[float]) -> Math:
     """Top first. In a long one, a power is a run of equal items."""
     if len(items) <= MAX_ITEMS_SPELT:
         return Math(f"({', '.join(f'{item:g}' for item in items)})")
-    return runs([(item, as_node(sum(1 for _ in run))) for item, run in groupby(items)])
+    return runs([(item, as_node(count)) for item, count in runs_of(items)])
 
 
 def runs(pairs: Sequence[tuple[float, Node]]) -> Math:
@@ -122,9 +121,7 @@ def runs(pairs: Sequence[tuple[float, Node]]) -> Math:
 
 
 def sizes(case: Record) -> Words:
-    """The sizes of a case, with the values of its ranges."""
-    given = {"n": case["n"]} if case["pos"] is None else {k: case[k] for k in ("pos", "neg")}
-    return listed(equals(name, value) for name, value in {**given, **case.get("let", {})}.items())
+    return listed(equals(name, value) for name, value in sizes_of(case).items())
 
 
 def mathematical(text: str) -> Words:

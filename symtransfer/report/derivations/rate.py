@@ -7,7 +7,7 @@ from symtransfer.language.errors import InputError
 from symtransfer.language.parser import parse
 from symtransfer.language.tree import Compare, Name, Node, Order, as_node, call
 from symtransfer.report import rate_words as words
-from symtransfer.report.derivations.prose import listed, run_on
+from symtransfer.report.derivations.prose import listed, run_on, say
 from symtransfer.report.derivations.rate_lemmas import RATE_LEMMAS
 from symtransfer.report.document import (
     Block,
@@ -25,6 +25,7 @@ from symtransfer.report.document import (
 from symtransfer.report.figures.rate import figure
 
 _LIMIT = Math(r"n \to \infty")
+_LONGEST_IN_TEXT = 30
 
 
 def derivation(record: Record) -> list[Block]:
@@ -46,7 +47,8 @@ def _statement(record: Record) -> list[Block]:
     proved = record["verdict"] == "proved"
     if proved and not isinstance(claim, Order):
         claim = found or Compare("==", left, as_node(0))
-    body: list[Block] = [Paragraph((*_setting(record), "As ", _LIMIT, ",")), Display(claim, ".")]
+    sought = "," if isinstance(claim, Order | Compare) else ", we seek the leading term of"
+    body: list[Block] = [Paragraph((*_setting(record), "As ", _LIMIT, sought)), Display(claim, ".")]
     if proved and found and record["relation"] not in (None, "~"):
         opening = {True: "The order is tight: ", False: "The order is not tight: ", None: ""}
         body += [
@@ -76,20 +78,15 @@ def _statement(record: Record) -> list[Block]:
 
 def _setting(record: Record) -> tuple[Inline, ...]:
     context, parts = record["context"], list[Inline]()
+    definitions: list[Node] = []
     for name, text in context["let"]:
         ends = [parse(end) for end in text.split("..")]
         if len(ends) == 2:
-            parts += [
-                "Let ",
-                parse(name),
-                " be a whole number from ",
-                ends[0],
-                " to ",
-                ends[1],
-                ". ",
-            ]
+            parts += ["Let ", parse(name), " be a whole number from ", *listed(ends, " to "), ". "]
         elif name not in ("pos", "neg"):
-            parts += ["Let ", Math(parse(name), " = ", ends[0]), ". "]
+            definitions.append(Compare("==", parse(name), ends[0]))
+    if definitions:
+        parts += ["Put ", *listed(definitions), ". "]
     if record["regime"]:
         regime = Compare("==", Name("pos"), parse(record["regime"]))
         rest = Compare("==", Name("neg"), Name("n") - Name("pos"))
@@ -113,7 +110,8 @@ def _definitions(record: Record) -> list[Block]:
     for sharp in record["sharp"]:
         status = "is" if sharp["proved"] else "is conjectured to be"
         equation = Compare("==", parse(sharp["constant"]), parse(sharp["formula"]))
-        blocks += [Paragraph(f"The sharp constant {status}"), Display(equation, ".")]
+        which = "other " * (len(blocks) == 2 and len(record["sharp"]) == 2)
+        blocks += [Paragraph(f"The {which}sharp constant {status}"), Display(equation, ".")]
     sides = record["working"]["sides"] if record["working"] else []
     texts = [x["formula"] for x in (*sides, *record["sharp"])]
     if any("w(" in text or "idcg" in text for text in texts):
@@ -138,16 +136,23 @@ def _expansions(record: Record) -> list[Block]:
     for k, side in enumerate(sides):
         own = side["expansion"]
         if own and (k == 0 or own["remainder"]):
-            by_rule = _by(side["rules"] or ["taylor"])
-            blocks += _equation(
-                "Together these give" if side["steps"] else by_rule, side["formula"], own
-            )
+            blocks += _equation(_gathering(side, k), side["formula"], own)
     for constant in record["constants"]:
         value = words.constant_value(constant)
         ending = f", {value}." if value else "."
         meaning = words.constant_meaning(constant)
         blocks.append(Paragraph(("Here ", Name(constant["name"]), " is ", *meaning, ending)))
     return blocks
+
+
+def _gathering(side: Record, place: int) -> Text:
+    """The steps are shown to fewer terms than a side may need."""
+    if not side["steps"]:
+        return _by(side["rules"] or ["taylor"] * bool(side["expansion"]["remainder"]))
+    if place:
+        return "In the same way"
+    cut_short = any(step["remainder"] for step in side["steps"])
+    return "Substituting, with as many terms as are needed," if cut_short else "Hence"
 
 
 def _by(rules: list[str]) -> Text:
@@ -174,12 +179,13 @@ def _conclusion(record: Record) -> list[Block]:
         return blocks
     where = _place(case) if record["counterexample"] else ()
     opening = ("For ", *where, ", the") if where else ("So the",)
-    ratio: tuple[Inline, ...] = (limit,)
-    if case["ratio"] and case["ratio_limit"] == "bounded":
-        ratio = "tends to ", parse(case["ratio"])
-    elif case["ratio"]:
-        ratio = "is asymptotic to ", parse(case["ratio"]), f", which {limit}"
-    return [*blocks, Paragraph((*opening, " ratio of the left side to the right ", *ratio, "."))]
+    subject = (*opening, " ratio of the left side to the right")
+    if not case["ratio"]:
+        return [*blocks, say("{} {}.", subject, limit)]
+    verb = "tends to" if case["ratio_limit"] == "bounded" else f"{limit}, being asymptotic to"
+    if len(case["ratio"]) <= _LONGEST_IN_TEXT:
+        return [*blocks, say("{} {} {}.", subject, verb, parse(case["ratio"]))]
+    return [*blocks, say("{} {}", subject, verb), Display(parse(case["ratio"]), ".")]
 
 
 def _case(case: Record) -> Text:

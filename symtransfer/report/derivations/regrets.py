@@ -204,7 +204,7 @@ def _below_psi(inequality: Compare, loss: Record) -> Words:
     if getattr(inequality.right, "function", "") != "sqrt":
         point, slope = (parse(loss["line"][key]) for key in ("at", "constant"))
         return words(
-            "At {} the loss has {} and {}, so {}.",
+            "In the notation of the lemma on the transform, at {} the loss has {} and {}, so {}.",
             equals("t", point),
             Math(r"V(t) \le 0"),
             Math("O(t) = ", slope),
@@ -212,8 +212,9 @@ def _below_psi(inequality: Compare, loss: Record) -> Words:
         )
     reach, constant = (parse(loss["parabola"][key]) for key in ("at", "constant"))
     return words(
-        "With {}, the loss has {} for {}, as a certified enclosure shows, and {} at the end "
-        "of that interval. Taking $t$ with {} gives {}.",
+        "In the notation of the lemma on the transform, and with {}, the loss has {} for {}, as a "
+        "certified enclosure shows, and {} at the end of that interval. Taking $t$ with {} "
+        "gives {}.",
         equals("k", constant),
         Math(r"O(t)^2 \ge 4k V(t)"),
         Math(r"0 \le t \le ", reach),

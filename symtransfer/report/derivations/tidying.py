@@ -51,6 +51,8 @@ def _cleaned(node: Node, model: str) -> Node:
             return same
         case Op("*", one, same) | Op("*" | "/", same, one) if one == ONE:
             return same
+        case Op("/", Name() as top, bottom) if top == bottom:
+            return ONE
         case Op("+" | "-", same, zero) | Op("+", zero, same) if zero == ZERO:
             return same
         case Sum(zero) if zero == ZERO:

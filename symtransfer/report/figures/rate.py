@@ -2,8 +2,10 @@
 
 from symtransfer.kernel.finding import Record
 from symtransfer.language.errors import InputError
+from symtransfer.language.parser import parse
+from symtransfer.report.derivations.prose import equals, listed, words
 from symtransfer.report.document import Figure, Plot, Series
-from symtransfer.report.rate_words import term_count
+from symtransfer.report.rate_words import left_side, term_count
 
 MAX_RATIO_DRAWN = 5
 MAX_DIGITS_DRAWN = 30
@@ -26,4 +28,6 @@ def figure(record: Record) -> Figure:
     if terms:
         series.append(Series("limit", [rows[0]["log10_n"], rows[-1]["log10_n"]], [1, 1], "dashed"))
     plot = Plot("How the rate sets in", "log10 n", "ratio", series)
-    return Figure([plot], "The left side, evaluated directly, divided by its expansion.")
+    at = listed(equals(name, parse(value)) for name, value in record["numerics"]["let"].items())
+    caption = "The ratio of {}, evaluated directly{}, to its expansion."
+    return Figure([plot], words(caption, left_side(record), words(" at {}", at) if at else ()))

@@ -54,8 +54,19 @@ def escape(text: str) -> str:
     return " ".join(map(_word, text.split(" ")))
 
 
+def with_plain_accents(tex: str) -> str:
+    """Accented letters as Unicode again, since MathJax reads no accent command in text."""
+    marks = {command: mark for mark, command in reversed(_ACCENTS.items())}
+    accent = re.compile(rf"\\([{re.escape(''.join(marks))}])\{{(?:\\(?=i))?(\w)\}}")
+    while accent.search(tex):
+        tex = accent.sub(lambda m: unicodedata.normalize("NFC", m[2] + marks[m[1]]), tex)
+    return tex
+
+
 def _word(word: str) -> str:
-    """A word too long for a narrow column may be broken anywhere."""
+    """A word too long for a narrow column may be broken at its hyphens, or else anywhere."""
+    if len(word) > _LONGEST_WORD and len(parts := re.split(r"(?<=\w-)(?=\w)", word)) > 1:
+        return r"\allowbreak{}".join(map(_word, parts))
     joint = r"\allowbreak{}" if len(word) > _LONGEST_WORD else ""
     characters = [_character(character) for character in word]
     for at in range(1, len(word)):
