@@ -18,6 +18,7 @@ from symtransfer.language.parser import parse
 from symtransfer.language.tree import Call, MetricRef, Name, Node, as_node, free_names
 from symtransfer.metrics import definitions, optimum
 from symtransfer.metrics.definitions import FIRST, MASS, SumForm
+from symtransfer.metrics.gains import by_rank_alone, difference, exchanges, scaled_core
 from symtransfer.metrics.permutations import CORRELATIONS, COUNTS
 
 if TYPE_CHECKING:
@@ -92,8 +93,7 @@ class GradedCase(Case):
             case MetricRef():
                 return self.score(self._fixed(node, at))
             case Call("regret", (MetricRef() as metric,)):
-                metric = self._fixed(metric, at)
-                return self.ideal(metric) - self.score(metric)
+                return self.regret(self._fixed(metric, at))
             case Call("ideal", (MetricRef() as metric,)):
                 return self.ideal(self._fixed(metric, at))
             case Call("w", (rank,)):
@@ -138,6 +138,9 @@ class GradedCase(Case):
         if definitions.is_classifier(metric):
             return self.shared("bayes", lambda: self.value(parse(definitions.BAYES_ACCURACY)))
         return self.shared(("ideal", metric), lambda: self._best(metric))
+
+    def regret(self, metric: MetricRef) -> Number:
+        return self.ideal(metric) - self.score(metric)
 
     def form(self, metric: MetricRef) -> SumForm | None:
         return definitions.sum_form(metric, self.setting.claim, graded=True)
@@ -191,6 +194,18 @@ class LabelsCase(GradedCase):
 
     def ideal(self, metric: MetricRef) -> Number:
         return Fraction(1) if definitions.is_classifier(metric) else super().ideal(metric)
+
+    def regret(self, metric: MetricRef) -> Number:
+        """With many positives and few negatives, only the ranks that change hands are added up."""
+        setting, pos, form = self.setting, len(self.ranks), self.form(metric)
+        if form is None or not setting.n - pos <= real.MAX_HELD_TERMS < pos:
+            return super().regret(metric)
+        scale, core = scaled_core(form)
+        if not by_rank_alone([core]):
+            return super().regret(metric)
+        at_rest = self.ideal(metric) - setting.value(metric)
+        moves = exchanges(self.ranking, pos)
+        return at_rest - difference(setting, {core: setting.value(scale)}, moves)
 
     def form(self, metric: MetricRef) -> SumForm | None:
         return definitions.sum_form(metric, self.setting.claim)

@@ -58,7 +58,7 @@ def best_shifts(setting: Setting, weights: Weights) -> Shifts:
         return (0,) * pos
     rank_alone = by_rank_alone(weights)
     large = setting.n > MAX_ITEMS or (pos * neg > SYMBOLIC_CELLS and not rank_alone)
-    if large and (len(weights) == 1 or pos * neg > MAX_CELLS) and _no_cell_gains(setting, weights):
+    if large and (len(weights) == 1 or pos * neg > MAX_CELLS) and no_cell_gains(setting, weights):
         return (0,) * pos
     if setting.n > MAX_ITEMS or (pos * neg > MAX_CELLS and not rank_alone):
         raise Undecided(f"there are too many cells to search at {setting}")
@@ -66,18 +66,18 @@ def best_shifts(setting: Setting, weights: Weights) -> Shifts:
         if rank_alone:
             return _best_ranks(setting, weights, pos)
         rows = _candidates(setting, weights, neg)
-        if sum(len(shifts) for shifts, _ in rows) > 3 * pos + FEW_TIES and _no_cell_gains(
+        if sum(len(shifts) for shifts, _ in rows) > 3 * pos + FEW_TIES and no_cell_gains(
             setting, weights
         ):
             return (0,) * pos
         return _settled(setting, weights, rows)
     except Undecided:
-        if _no_cell_gains(setting, weights):
+        if no_cell_gains(setting, weights):
             return (0,) * pos
         raise
 
 
-def _no_cell_gains(setting: Setting, weights: Weights) -> bool:
+def no_cell_gains(setting: Setting, weights: Weights) -> bool:
     """The cell rule at this size. It also shows that each gain is defined."""
     from symtransfer.exact.inequality import Region, prove
 

@@ -74,6 +74,13 @@ def ranking_with(shifts: Sequence[int], neg: int) -> tuple[int, ...]:
     return tuple(labels)
 
 
+def exchanges(ranking: Sequence[int | Fraction], pos: int) -> list[tuple[int, int, int]]:
+    """The fewest moves from the ideal order to this one, for a gain in the rank alone."""
+    left = [rank for rank, label in enumerate(ranking[:pos], 1) if not label]
+    taken = [rank for rank, label in enumerate(ranking[pos:], pos + 1) if label]
+    return [(1, start, to) for start, to in zip(left, taken, strict=True)]
+
+
 def table(setting: Setting, core: Node) -> GainTable:
     assert setting.pos and setting.neg
     sizes = setting.pos, setting.neg

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from symtransfer import InputError, Metric, curve, recheck
+from symtransfer.exact.real import to_float
 from symtransfer.kernel.core import judge
 from symtransfer.kernel.finding import Rejected
 from symtransfer.kernel.rankings.budgets import budgets
@@ -205,3 +206,15 @@ def test_losses_whose_total_overflows_floats_are_not_rounded_to_integers():
     context = Context(pos=30, neg=30, metric=(("X", "2e307/r"),))
     pair = read_pair("AUC -> X", context)
     assert budgets(pair, pair.setting, Fraction(1, 900), 1) is None
+
+
+@pytest.mark.parametrize("name", ["AUC", "NDCG", "NDCG@2003", "Acc@1000", "AP", "X"])
+def test_a_regret_among_many_positives_is_the_ideal_less_the_value(name):
+    context = Context(pos=2005, neg=7, metric=(("X", "i - abs(r - 2009)/3"),))
+    pair = read_pair(f"{name} -> AUC", context)
+    labels = [1] * 2005 + [0] * 7
+    Random(0).shuffle(labels)
+    case = pair.setting.case(labels)
+    expected = case.ideal(pair.source) - case.score(pair.source)
+    assert to_float(case.regret(pair.source)) == pytest.approx(to_float(expected), rel=1e-13)
+    assert to_float(expected) > 0

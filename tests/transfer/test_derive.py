@@ -158,6 +158,14 @@ def test_a_value_past_the_limit_on_digits_leaves_the_formula():
     assert any("too large" in note for note in result["notes"])
 
 
+def test_a_gain_that_underflows_far_down_the_list_has_a_stepwise_value():
+    pair = read_pair("NDCG -> X", make_context(pos=2, neg=250_000, metric={"X": "0.5^r"}))
+    found = value_facts(pair, pair.setting, True, None, searched_value(pair, pair.setting, True))
+    w = transfers.DISCOUNTS["1/log2(1+r)"]
+    ratios = ((w(1) + w(2)) / 2 ** (r + 1) / (w(r) - w(r + 1)) for r in range(1, 50))
+    assert is_close(found["value"], max(ratios))
+
+
 def test_no_finite_constant_comes_with_a_witness():
     example = derive("RR", "AUC").sharp.examples[0]
     assert (example.value, example.witness.ranking) == (float("inf"), (1, 0, 1))

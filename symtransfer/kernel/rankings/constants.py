@@ -22,11 +22,19 @@ from symtransfer.kernel.rankings.regrets import distinct, regrets
 from symtransfer.kernel.rankings.shapes import Pair, cell_cost, regret
 from symtransfer.language.tree import MetricRef
 from symtransfer.metrics.cases import Case
-from symtransfer.metrics.diagrams import MAX_CELLS, MAX_ITEMS, MAX_TIES, best_shifts
+from symtransfer.metrics.diagrams import (
+    FEW_TIES,
+    MAX_CELLS,
+    MAX_ITEMS,
+    MAX_TIES,
+    best_shifts,
+    no_cell_gains,
+)
 from symtransfer.metrics.gains import (
     Weights,
     by_rank_alone,
     difference,
+    exchanges,
     ranking_with,
     regret_weights,
     steps,
@@ -35,6 +43,8 @@ from symtransfer.metrics.gains import (
 from symtransfer.metrics.setting import Setting
 
 MAX_LISTED_ITEMS = 10_000
+# A gain such as 0.8^r underflows far down the list, and its exact values there are long and slow.
+BITS_PER_TIE = 1_000
 ONE = Fraction(1)
 
 # The i-th positive falling behind its j-th negative.
@@ -67,7 +77,7 @@ def challenged_ranking(
         constant = ratio(*regret_pair(pair, witness)) if witness else Fraction(0)
         if constant is None:
             return None, None
-        for case in _suspects(pair, setting, constant):
+        for case in _suspects(pair, setting, constant, witness):
             if not (witness and case.ranking == witness.ranking):
                 source, target = regret_pair(pair, case)
                 if sign(target - constant * source) > 0:
@@ -86,7 +96,8 @@ def challenged_cell(
         constant = ratio(*cost_pair(pair, setting, cell)) if cell else Fraction(0)
         if constant is None:
             return None, None
-        weights = regret_weights(setting, [(pair.target, ONE), (pair.source, -constant)])
+        moves = [(1, sum(cell) - 1, sum(cell))] if cell else []
+        weights = _excess_weights(pair, setting, constant, moves)
         return constant, _gaining_cell(setting, weights)
 
     return setting.remembered(("cell", pair.metrics, cell), challenge)
@@ -110,7 +121,11 @@ def cost_pair(pair: Pair, setting: Setting, cell: Cell) -> tuple[Number, Number]
 
 def extreme_case(setting: Setting, *multiples: tuple[MetricRef, Number]) -> Case:
     """Where a sum of multiples of regrets is greatest."""
-    shifts = best_shifts(setting, regret_weights(setting, multiples))
+    return _best_case(setting, regret_weights(setting, multiples))
+
+
+def _best_case(setting: Setting, weights: Weights) -> Case:
+    shifts = best_shifts(setting, weights)
     return (
         setting.case(ranking_with(shifts, setting.neg or 0))
         if any(shifts)
@@ -118,9 +133,33 @@ def extreme_case(setting: Setting, *multiples: tuple[MetricRef, Number]) -> Case
     )
 
 
-def _suspects(pair: Pair, setting: Setting, constant: Number) -> Iterator[Case]:
+def _excess_weights(
+    pair: Pair, setting: Setting, constant: Number, moves: list[tuple[int, int, int]]
+) -> Weights:
+    """A positive multiple of the target's regret less `constant` times the source's.
+
+    If there are `moves`, `constant` is the ratio of what they cost. Each metric's scale then
+    cancels, and leaving it out spares a tie the expansion of a long sum such as `idcg`.
+    """
+    source, target = (regret_weights(setting, [(metric, ONE)]) for metric in pair.metrics)
+    cores = source | target
+    if moves and len(cores) == 2 and by_rank_alone(cores) and sign(constant) > 0:
+        source, target = ({c: Fraction(sign(x)) for c, x in w.items()} for w in (source, target))
+        spent, lost = (difference(setting, weights, moves) for weights in (source, target))
+        if sign(spent) > 0:
+            return {c: x * spent for c, x in target.items()} | {
+                c: -x * lost for c, x in source.items()
+            }
+    return regret_weights(setting, [(pair.target, ONE), (pair.source, -constant)])
+
+
+def _suspects(
+    pair: Pair, setting: Setting, constant: Number, witness: Case | None
+) -> Iterator[Case]:
     if pair.are_sums():
-        yield extreme_case(setting, (pair.target, ONE), (pair.source, -constant))
+        at_rest = not any(map(sign, regret_pair(pair, setting.ideal_case())))
+        moves = exchanges(witness.ranking, setting.pos or 0) if witness and at_rest else []
+        yield _best_case(setting, _excess_weights(pair, setting, constant, moves))
         return
     source, target = (regrets(setting, metric) for metric in pair.metrics)
     excess = (target.balls - Balls.of(constant) * source.balls).upper()
@@ -159,12 +198,20 @@ def _gaining_cell(setting: Setting, weights: Weights) -> Cell | None:
             tick()
             rank = top + row + step + 1
             i = min(rank, pos) if flat else top + row + 1
-            if sign(difference(setting, weights, [(i, rank, rank + 1)])) > 0:
+            value = difference(setting, weights, [(i, rank, rank + 1)])
+            if sign(value) > 0:
                 return i, rank - i + 1
-            if (tried := tried + 1) > MAX_TIES:
+            before, tried = tried, tried + 1 + _bits(value) // BITS_PER_TIE
+            if before <= FEW_TIES < tried and no_cell_gains(setting, weights):
+                return None
+            if tried > MAX_TIES:
                 raise Undecided(f"too many cells are nearly tied at {setting}")
         top += len(upper)
     return None
+
+
+def _bits(value: Number) -> int:
+    return value.denominator.bit_length() if isinstance(value, Fraction) else 0
 
 
 def saved_case(setting: Setting, runs: object) -> Case:
