@@ -142,7 +142,7 @@ def _excess_weights(
     cancels, and leaving it out spares a tie the expansion of a long sum such as `idcg`.
     """
     source, target = (regret_weights(setting, [(metric, ONE)]) for metric in pair.metrics)
-    cores = source | target
+    cores = {*source, *target}
     if moves and len(cores) == 2 and by_rank_alone(cores) and sign(constant) > 0:
         source, target = ({c: Fraction(sign(x)) for c, x in w.items()} for w in (source, target))
         spent, lost = (difference(setting, weights, moves) for weights in (source, target))
