@@ -204,3 +204,23 @@ def test_a_constant_with_no_formula_is_enclosed(formula, value):
     low, high = constant.between
     assert low - 1e-15 <= value <= high + 1e-15
     assert high - low < 0.02
+
+
+@pytest.mark.parametrize(
+    ("constant", "leading"),
+    [
+        ("sharp(AUC, NDCG)", "(1 - w(m + 1))*n/sum(w(k), k, 1, m)"),
+        ("sharp(NDCG, AUC)", "sum(w(k), k, 1, m)/(m*w(m))"),
+        ("sharp(NDCG, Acc)", "2*sum(w(k), k, 1, m)/((w(m) - w(m + 1))*n)"),
+    ],
+)
+def test_a_fixed_number_of_positives_is_written_with_the_discount(constant, leading):
+    result = rate(f"{constant} ~ {leading}", **SPARSE)
+    assert result.verdict == "proved"
+    assert result.numerics["status"] != "contradicts"
+    assert f'"leading": "{leading}"' in result.to_json()
+
+
+def test_another_discount_is_not_mistaken_for_the_default():
+    result = rate("n*log(pos + 1)", discount="1/r", **SPARSE)
+    assert '"leading": "log(m + 1)*n"' in result.to_json()

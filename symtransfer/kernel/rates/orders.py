@@ -3,15 +3,18 @@
 Every relation compares absolute values over all large n. Each answer is True, False, or None if
 neither was shown. A relation fails as soon as it fails along a subsequence. Such subsequences come
 from Fejer's theorem: if g tends to infinity and g' to 0, the fractional parts of g(n) come back
-arbitrarily close to every number of [0, 1].
+arbitrarily close to every number of [0, 1]. By Weyl's, so do those of a polynomial with an
+irrational coefficient other than its constant term.
 """
 
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
+from flint import fmpz
+
 from symtransfer.kernel.rates import calculus, expansion, functions, signs
-from symtransfer.kernel.rates.forms import VARIABLE, Form, Stuck, as_form
+from symtransfer.kernel.rates.forms import ONE, PI, VARIABLE, Atom, Form, Stuck, as_form, polynomial
 
 KINDS = ("O", "o", "Omega", "omega", "Theta", "~")
 _CONVERSE = {"O": "Omega", "o": "omega", "Omega": "O", "omega": "o", "Theta": "Theta", "~": "~"}
@@ -75,18 +78,45 @@ def _answer(true: bool, false: bool) -> bool | None:
 
 
 def _limit_points(value: Form) -> list[Form]:
-    """Values that the leading coefficient approaches, if one fractional part is all that moves."""
+    """Values that the leading coefficient approaches, if one rounded function is all that moves."""
     with suppress(Stuck):
         c = signs.without_small(expansion.lead(value)[0])
-        moving = [s for s in c.symbols if s.kind in ("frac", "unknown")]
-        if len(moving) == 1 and moving[0].kind == "frac":
-            (g,) = moving[0].args
-            if not g.has("frac", "unknown") and _fills_the_interval(g):
+        fractions = [s for s in c.symbols if s.kind == "frac"]
+        if len(fractions) != 1 or not _fills_the_interval(fractions[0].args[0]):
+            return []
+        match [s for s in c.symbols if s.kind == "unknown"]:
+            case []:
                 at = (as_form(Fraction(k, 4)) for k in range(5))
-                return [calculus.substitute(c, moving[0], x) for x in at]
+                return [calculus.substitute(c, fractions[0], x) for x in at]
+            case [parity] if _is_parity_of_floor(parity, fractions[0]):
+                return [calculus.substitute(c, parity, as_form(side)) for side in (1, -1)]
     return []
 
 
+def _is_parity_of_floor(atom: Atom, fraction: Atom) -> bool:
+    """Half of g fills the interval if g does, so the floor of g is odd and even again and again."""
+    floor = fraction.args[0] - fraction.form
+    return atom.is_unknown("sign") and any(
+        (atom.args[2] - floor * side).rational is not None for side in (1, -1)
+    )
+
+
 def _fills_the_interval(g: Form) -> bool:
+    if g.has("frac", "unknown"):
+        return False
+    if powers := polynomial(g, VARIABLE):
+        return any(map(_is_irrational, powers[1:]))
     unbounded = expansion.diverges(g) or expansion.diverges(-g)
     return unbounded and expansion.vanishes(calculus.derivative(g, VARIABLE))
+
+
+def _is_irrational(c: Form) -> bool:
+    """Shown only of a rational plus a multiple of a root of a number, or of a power of pi or e."""
+    rest = c - c.constant_term
+    if len(rest.terms) != 1:
+        return False
+    if rest.atoms in (PI.atoms, functions.exp(ONE).atoms):
+        return True
+    return all(
+        a.kind == "prime" and a.args[0] < 2**64 and fmpz(a.args[0]).is_prime() for a in rest.atoms
+    )

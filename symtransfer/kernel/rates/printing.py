@@ -157,4 +157,9 @@ def _atom(atom: Atom, namer: Namer) -> Node:
             return Sum(Name(k) ** to_node(-s, namer), k, as_node(1), to_node(z, namer))
         case "partial", (f, k, z, _):
             return Sum(to_node(f, namer), k.args[0], to_node(k.args[1], namer), to_node(z, namer))
+        case "weight", (z,):
+            return call("w", to_node(z, namer))
+        case "weights", (z,):
+            k = fresh_name("k", z)
+            return Sum(call("w", Name(k)), k, as_node(1), to_node(z, namer))
     return namer(atom)

@@ -3,10 +3,12 @@
 A root or a logarithm is constant on blocks of indices, once rounded, so the sum is a double sum:
 over its values, and over each block. The fractional parts of n/i make a Riemann sum of a step
 function, as in Dirichlet's divisor problem. Any other fractional part is only known to lie in
-[0, 1], which leaves a share of the sum without it.
+[0, 1], which leaves a share of the sum without it. That of x > 0 is also at most x^(3/4), which
+is the better bound where most terms are rounded down to 0.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -41,6 +43,7 @@ from symtransfer.kernel.rates.scope import Scope
 
 ROOTS = (2, 3, 4)
 BASES = range(2, 11)
+FRACTION_POWER = Fraction(3, 4)
 
 
 def by_blocks(f: Form, i: Atom, scope: Scope) -> Form:
@@ -112,6 +115,13 @@ def with_share(core: Form, i: Atom, scope: Scope) -> Form | None:
     smooth = term(p for p in monomial if not p[0].is_share)
     if smooth == core or signs.signs(smooth) >= {-1, 1}:
         return None
-    outer = (atom.form for atom in (VARIABLE, *scope.indices))
-    share = unknown("share", f"mean of {core.key} over {i.key}", *outer)
-    return share * summation.summed(smooth, i, scope)
+    whole, label = summation.summed(smooth, i, scope), f"mean of {core.key} over {i.key}"
+    match [p for p in monomial if p[0].is_share]:
+        case [(Atom(kind="frac", args=(x,)), 1)] if len(x.terms) == 1 and not scope.indices:
+            before = len(scope.notes.lemmas)
+            with suppress(Stuck):
+                less = summation.summed(smooth * functions.power(x, FRACTION_POWER), i, scope)
+                if expansion.vanishes(functions.divide(less, whole)):
+                    return unknown("share", f"small {label}", N) * less
+            del scope.notes.lemmas[before:]
+    return unknown("share", label, *(atom.form for atom in (VARIABLE, *scope.indices))) * whole

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from symtransfer.kernel.finding import Record
-from symtransfer.kernel.rates import enclosure, expansion, functions, printing, signs
+from symtransfer.kernel.rates import enclosure, expansion, functions, printing, signs, weights
 from symtransfer.kernel.rates.forms import ZERO, Atom, Form, Stuck, multiplied_out
 from symtransfer.kernel.rates.scope import Scope
 from symtransfer.language.printer import show
@@ -17,9 +17,13 @@ MAX_TERM_NODES = 70
 
 @dataclass
 class Writer:
-    """Writes forms, and names each constant that has no formula: C_1, C_2 and so on."""
+    """Writes forms, and names each constant that has no formula: C_1, C_2 and so on.
+
+    `uses_w` says that the discount is the default one, and that constants may be written with it.
+    """
 
     taken: frozenset[str]
+    uses_w: bool
     names: dict[Atom, str] = field(default_factory=dict)
 
     def node(self, form: Form) -> Node:
@@ -37,7 +41,7 @@ class Writer:
         with suppress(Stuck):
             shapes.append(functions.factored(c))
         found = []
-        for shape in shapes:
+        for shape in map(weights.in_weights, shapes) if self.uses_w else shapes:
             negative = all(x < 0 for x in shape.terms.values())
             size = -shape if negative else shape
             grouped = size if len(size.terms) <= 1 or not scale.atoms else Atom("base", size).form

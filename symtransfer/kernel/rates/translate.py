@@ -225,18 +225,22 @@ def _binomial(top_node: Node, k: Form, scope: Scope) -> Form:
         return product(top - j for j in range(count)) * Fraction(1, factorial(count))
     factor = ONE
     if signs.sign(top - k + 1 - HALF * is_integer(top_node, scope)) <= 0:
-        value = top.rational
-        if value is not None and value.denominator > 1 and value <= MAX_FALLING_FACTORS:
-            while signs.sign(top) > 0:
-                factor, top = factor * functions.divide(top, top - k), top - 1
-        elif signs.nonnegative(top):
-            _integer(top_node, "this binomial", scope)
-            return ZERO
+        if signs.nonnegative(top):
+            rest = ZERO if is_integer(top_node, scope) else rounding.fractional_part(top, scope)
+            return _past_the_top(top, rest, k, scope) if rest else ZERO
         if signs.sign(top) >= 0:
             raise signs.UnknownSign(top)
-        factor, top = factor * rounding.parity(k, scope), k - top - 1
+        factor, top = rounding.parity(k, scope), k - top - 1
     below = _factorial(k, scope) * _factorial(top - k, scope)
     return factor * functions.divide(_factorial(top, scope), below)
+
+
+def _past_the_top(top: Form, rest: Form, k: Form, scope: Scope) -> Form:
+    """The falling product runs down to `rest`, the fractional part of the top, and on below 0."""
+    above = functions.divide(_factorial(top, scope), _factorial(rest - 1, scope))
+    below = functions.divide(_factorial(k - top - 1, scope), _factorial(-rest, scope))
+    side = rounding.parity(k - 1 - top + rest, scope)
+    return side * functions.divide(above * below, _factorial(k, scope))
 
 
 def _zeta(s: Form, scope: Scope) -> Form:

@@ -25,7 +25,7 @@ from symtransfer.kernel.rates.problem import Problem, read_rate
 from symtransfer.kernel.rates.scope import Adviser, Scope
 from symtransfer.kernel.rates.steps import Writer, expansion_of, steps_of
 from symtransfer.kernel.rates.translate import translate
-from symtransfer.language.context import Context
+from symtransfer.language.context import DEFAULT_DISCOUNT, Context
 from symtransfer.language.printer import show
 from symtransfer.language.tree import MetricRef, Name, Node, Order
 
@@ -141,7 +141,9 @@ def _witness(problem: Problem, certificate: Record) -> dict[str, Fraction] | Non
 
 
 def _facts(problem: Problem, found: Assessment) -> Record:
-    statement, writer = problem.claim.statement, Writer(frozenset(problem.claim.parameters))
+    claim = problem.claim
+    uses_w = problem.pos is not None and claim.context.discount == DEFAULT_DISCOUNT
+    statement, writer = claim.statement, Writer(frozenset(claim.parameters), uses_w)
     kind = statement.kind if isinstance(statement, Order) else None
     failing = found.counterexample(kind) if kind else None
     general = found.general if found.instances else ()

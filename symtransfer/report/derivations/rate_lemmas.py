@@ -100,9 +100,10 @@ _STATEMENTS = {
         r"the class of $n$ modulo their common denominator.",
     ),
     "fejer-density": (
-        "Fejér's theorem",
+        "The theorems of Fejér and Weyl",
         r"If $g \to \infty$ and $g' \to 0$, then every number of $[0, 1]$ is a limit point of the "
-        r"fractional parts of $g(n)$, along any arithmetic progression.",
+        r"fractional parts of $g(n)$, along any arithmetic progression. The same holds if $g$ is "
+        r"a polynomial with an irrational coefficient other than its constant term.",
     ),
     "zeta-bounds": (
         "the bounds on zeta",
