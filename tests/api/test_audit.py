@@ -16,6 +16,7 @@ REFUTED = {
     "thm4.2-precision": (0, 1),
     "thm4.2-recall": (0, 1),
     "thm4.2-precision-graded": 2,
+    "thm4.2-precision-bernoulli": 2,
     "eq29": (0, 1),
     "eq30": (0, 1),
     "thm4.2-upward": 2,
