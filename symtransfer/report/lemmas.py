@@ -17,7 +17,7 @@ LEMMAS: Mapping[str, tuple[str, Text]] = {
             "function over the first is at least its sum over the second."
         ),
     ),
-    "weak duality": (
+    "lagrangian-bound": (
         "Lagrangian bound",
         words(
             "For any $lambda >= 0$, the greatest $t$ over the cases with $s <= eps$ is at most the "

@@ -2,20 +2,6 @@ import json
 
 import pytest
 
-from symtransfer.cli.main import main
-
-
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def call(*arguments):
-        with pytest.raises(SystemExit) as ended:
-            main(arguments)
-        return ended.value.code, *capsys.readouterr()
-
-    return call
-
 
 @pytest.mark.parametrize(
     ("arguments", "status", "verdict"),

@@ -4,25 +4,15 @@ from pathlib import Path
 
 import pytest
 
-from symtransfer.cli.main import main
-
 SCORES = "user,label,score\n[bold]a_$1,1,3\n[bold]a_$1,0,2\nb,1,1\nb,0,1\nb,0,5\n"
 RATINGS = "".join(f"{user}::{user + item}::4::0\n" for user in range(6) for item in range(4))
 OUTPUTS = "--plot", "figure.png", "--latex", "report.tex"
 
 
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    Path("scores.csv").write_text(SCORES)
-    Path("ratings.dat").write_text(RATINGS)
-
-    def call(*arguments):
-        with pytest.raises(SystemExit) as ended:
-            main(arguments)
-        return ended.value.code, *capsys.readouterr()
-
-    return call
+@pytest.fixture(autouse=True)
+def samples(tmp_path):
+    (tmp_path / "scores.csv").write_text(SCORES)
+    (tmp_path / "ratings.dat").write_text(RATINGS)
 
 
 @pytest.mark.parametrize(

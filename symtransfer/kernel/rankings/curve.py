@@ -58,7 +58,7 @@ from symtransfer.metrics.setting import Setting
 
 MAX_POINTS, MAX_EXACT_BENDS = 32, 200
 SIDES: Mapping[str, int] = {"worst": 1, "best": -1}
-LEMMAS = {"convex": ("karamata",), "enumeration": (), "bracket": ("weak duality",)}
+LEMMAS = {"convex": ("karamata",), "enumeration": (), "bracket": ("lagrangian-bound",)}
 
 
 def check_curve(text: str, context: Context, certificate: Record) -> Finding:
