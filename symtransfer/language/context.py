@@ -9,6 +9,8 @@ from typing import Any
 from symtransfer.language.errors import InputError, suggestion
 
 MODELS = ("labels", "graded", "bernoulli", "permutations", "distribution")
+# The models that rank relevances, which a search can try only on a grid.
+ON_RELEVANCES = ("graded", "bernoulli")
 DEFAULT_DISCOUNT = "1/log2(1+r)"
 MAX_SIZE = 10**8
 

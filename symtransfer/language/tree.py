@@ -145,6 +145,9 @@ class Order(Node):
     right: Node
 
 
+# The comparison that holds exactly where each one fails.
+OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+
 CONSTANTS = frozenset({"e", "pi", "euler_gamma"})
 
 # Each function's least and greatest number of arguments. `ln` is read as `log`.

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from symtransfer.language.claim import Claim
+from symtransfer.language.context import ON_RELEVANCES
 from symtransfer.language.errors import InputError
 from symtransfer.language.files import read_text, write_atomically
 from symtransfer.language.places import excerpt
@@ -87,7 +88,7 @@ def _identity(claim: Claim, grid: Sequence[Fraction]) -> dict[str, Any]:
                 f"a search cannot be resumed with the Python metric {name}, "
                 "since a checkpoint could not tell if the function had changed"
             )
-    on_grid = claim.context.model in ("graded", "bernoulli")
+    on_grid = claim.context.model in ON_RELEVANCES
     return {
         "claim": claim.text,
         "context": claim.context.to_json(),

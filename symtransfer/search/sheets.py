@@ -18,7 +18,7 @@ from symtransfer.exact import real
 from symtransfer.exact.deadline import tick
 from symtransfer.exact.real import Undecided
 from symtransfer.language.errors import InputError
-from symtransfer.language.tree import Call, Choice, Logic, Node, Op
+from symtransfer.language.tree import OPPOSITE, Call, Choice, Logic, Node, Op
 from symtransfer.metrics.cases import Ranking
 from symtransfer.metrics.setting import Setting
 from symtransfer.search import balls
@@ -29,7 +29,6 @@ MAX_MULTIPLIED_POWER = 1024
 MAX_REMEMBERED = 64
 YES, NO = np.True_, np.False_
 
-_OPPOSITE = {"<=": ">", ">=": "<", "<": ">=", ">": "<=", "==": "!=", "!=": "=="}
 _OPERATIONS = {"+": balls.add, "-": balls.subtract, "*": balls.multiply, "/": balls.divide}
 _LOG_BASES = {"log2": 2, "log10": 10}
 
@@ -69,7 +68,7 @@ class Sheet:
     def surely(self, node: Node, value: bool) -> Array:
         match node:
             case Test(op, gap):
-                return self.compares(gap, op if value else _OPPOSITE[op])
+                return self.compares(gap, op if value else OPPOSITE[op])
             case Logic("not", (arg,)):
                 return self.surely(arg, not value)
             case Logic(op, args) if value == (op == "and"):

@@ -1,6 +1,7 @@
 """Says in words what a check covered, and why that may fall short of a verdict."""
 
 from symtransfer.language.claim import Claim
+from symtransfer.language.context import ON_RELEVANCES
 from symtransfer.search.effort import Effort
 from symtransfer.transfer.strategy import Inquiry
 
@@ -17,7 +18,7 @@ def searched(claim: Claim, effort: Effort, inquiry: Inquiry) -> str:
             return "no size was covered in full"
         limits.append(f"n <= {inquiry.checked_up_to:,}")
     words = f"every {_case(claim)} with {' and '.join(filter(None, limits))}"
-    if claim.context.model in ("graded", "bernoulli"):
+    if claim.context.model in ON_RELEVANCES:
         words += f", on the grid {', '.join(f'{float(eta):g}' for eta in effort.grid)}"
     if (inquiry.probed_up_to or 0) > (inquiry.checked_up_to or 0):
         words += f", and at chosen sizes up to n = {inquiry.probed_up_to:,}"
@@ -27,7 +28,7 @@ def searched(claim: Claim, effort: Effort, inquiry: Inquiry) -> str:
 def until_witness(inquiry: Inquiry) -> str:
     assert inquiry.witness
     setting = inquiry.witness.setting
-    on_grid = " on the grid" * (setting.claim.context.model in ("graded", "bernoulli"))
+    on_grid = " on the grid" * (setting.claim.context.model in ON_RELEVANCES)
     if inquiry.smallest:
         return f"a witness at n = {setting.n:,}; no shorter list in scope{on_grid} is one"
     return f"a witness at n = {setting.n:,}; not every shorter list was searched"

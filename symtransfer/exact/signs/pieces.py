@@ -26,6 +26,7 @@ from symtransfer.exact.quotient import (
 )
 from symtransfer.exact.signs.polyhedron import Polyhedron, added, negated, solved
 from symtransfer.language.tree import (
+    OPPOSITE,
     Call,
     Choice,
     Compare,
@@ -53,7 +54,6 @@ SIDES = {
     "==": [[(1, False), (-1, False)]],
     "!=": [[(1, True)], [(-1, True)]],
 }
-OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">=", "==": "!=", "!=": "=="}
 
 
 class _Fork(Exception):

@@ -15,7 +15,6 @@ from math import lcm
 from operator import mul
 
 from symtransfer.exact.evaluate import evaluate
-from symtransfer.exact.signs.pieces import OPPOSITE
 from symtransfer.kernel.finding import Record, Rejected, entry, require
 from symtransfer.kernel.losses.bases import Base
 from symtransfer.kernel.losses.coordinates import Coordinates, replaced
@@ -32,6 +31,7 @@ from symtransfer.kernel.losses.pieces import factored
 from symtransfer.kernel.losses.properties import tidy
 from symtransfer.language.printer import show
 from symtransfer.language.tree import (
+    OPPOSITE,
     Call,
     Choice,
     Compare,

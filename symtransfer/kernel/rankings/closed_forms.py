@@ -37,7 +37,16 @@ from symtransfer.kernel.rankings.shapes import (
 from symtransfer.language.errors import InputError
 from symtransfer.language.printer import show
 from symtransfer.language.reader import read_claim
-from symtransfer.language.tree import Call, Choice, Compare, MetricRef, Node, as_node, walk
+from symtransfer.language.tree import (
+    OPPOSITE,
+    Call,
+    Choice,
+    Compare,
+    MetricRef,
+    Node,
+    as_node,
+    walk,
+)
 from symtransfer.metrics.cases import Case
 from symtransfer.metrics.definitions import is_classifier
 from symtransfer.metrics.gains import ONE, ZERO
@@ -46,8 +55,6 @@ from symtransfer.metrics.setting import Setting
 
 INFINITE = ONE / ZERO
 MAX_SPLITS, MAX_EXTREMES, MAX_RUNS, MAX_TRIALS, MAX_TRIAL_ITEMS = 8, 4, 12, 8, 2_000
-
-_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
 
 @dataclass(frozen=True)
@@ -106,7 +113,7 @@ def check_closed_form(
 def opposite(test: Compare) -> Compare:
     if test.op == ">=" and test.left in (POS, NEG) and test.right == as_node(2):
         return Compare("==", test.left, ONE)
-    return Compare(_OPPOSITE[test.op], test.left, test.right)
+    return Compare(OPPOSITE[test.op], test.left, test.right)
 
 
 def check_piece(pair: Pair, stepwise: bool, saved: Any, conditions: tuple[Node, ...]) -> Piece:

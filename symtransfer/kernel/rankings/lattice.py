@@ -12,7 +12,7 @@ from itertools import islice
 from symtransfer.kernel.finding import Finding, Record, Rejected, require
 from symtransfer.language.claim import Claim
 from symtransfer.language.context import Context
-from symtransfer.language.tree import Call, Choice, Compare, Logic, MetricRef, Name, Node
+from symtransfer.language.tree import OPPOSITE, Call, Choice, Compare, Logic, MetricRef, Name, Node
 from symtransfer.metrics.cases import Case
 from symtransfer.metrics.definitions import sum_form
 from symtransfer.metrics.diagrams import MAX_CELLS, MAX_ITEMS, best_shifts
@@ -23,7 +23,6 @@ from symtransfer.metrics.setting import Setting, settings
 
 MAX_SETTINGS = 20_000
 
-_DENIED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 # On labels, the share of items on the wrong side of the cut is what accuracy lacks.
 ERRORS = {Name("errors"): Call("regret", (MetricRef("Acc"),))}
 
@@ -78,7 +77,7 @@ def bounds(condition: Node, wanted: bool, holds: Callable[[Node], bool]) -> Iter
         return
     match condition:
         case Compare(op, left, right):
-            op = op if wanted else _DENIED[op]
+            op = op if wanted else OPPOSITE[op]
             yield from (
                 Compare(each, left, right) for each in (("<=", ">=") if op == "==" else [op])
             )

@@ -16,13 +16,11 @@ from symtransfer.kernel.rankings.encoding import decode_case
 from symtransfer.language.claim import Claim
 from symtransfer.language.context import Context
 from symtransfer.language.printer import show
-from symtransfer.language.tree import Compare, Logic, Node, conjuncts
+from symtransfer.language.tree import OPPOSITE, Compare, Logic, Node, conjuncts
 from symtransfer.metrics.cases import Case
 from symtransfer.metrics.models import read
 
 PROOFS = ("exhaustion", "lattice", "rules", "absence")
-
-_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
 
 def check_survey(text: str, context: Context, certificate: Record) -> Finding:
@@ -80,7 +78,7 @@ def denials(claim: Claim) -> list[tuple[str, Context]]:
 
 def _negated(condition: Node) -> Node:
     if isinstance(condition, Compare):
-        return replace(condition, op=_OPPOSITE[condition.op])
+        return replace(condition, op=OPPOSITE[condition.op])
     return Logic("not", (condition,))
 
 

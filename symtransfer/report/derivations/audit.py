@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from symtransfer.kernel.finding import Record
+from symtransfer.language.context import ON_RELEVANCES
 from symtransfer.language.definitions import limits_or_formula
 from symtransfer.language.parser import parse
 from symtransfer.language.tree import MetricRef, Node, call, children, free_names, substitute
@@ -22,7 +23,6 @@ from symtransfer.report.derivations.prose import (
     words,
 )
 from symtransfer.report.derivations.setting import (
-    ON_RELEVANCES,
     context_of,
     letting,
     own_definitions,

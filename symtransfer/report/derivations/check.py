@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from symtransfer.kernel.finding import Record
 from symtransfer.language.claim import Claim
+from symtransfer.language.context import ON_RELEVANCES
 from symtransfer.language.parser import parse
 from symtransfer.language.tree import Compare, Node, conjuncts
 from symtransfer.metrics.models import depends_on_order, read
@@ -24,7 +25,6 @@ from symtransfer.report.derivations.prose import (
     words,
 )
 from symtransfer.report.derivations.setting import (
-    ON_RELEVANCES,
     context_of,
     in_model,
     letting,

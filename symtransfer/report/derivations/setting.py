@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from symtransfer.kernel.finding import Record
 from symtransfer.language.claim import Claim
-from symtransfer.language.context import DEFAULT_DISCOUNT, Context
+from symtransfer.language.context import DEFAULT_DISCOUNT, ON_RELEVANCES, Context
 from symtransfer.language.parser import parse
 from symtransfer.language.tree import (
     Call,
@@ -25,7 +25,6 @@ from symtransfer.metrics.models import read
 from symtransfer.report.derivations.prose import Words, equals, joined, listed, say, words
 from symtransfer.report.document import Block, Display, Math, Paragraph, Text, map_formulas
 
-ON_RELEVANCES = ("graded", "bernoulli")
 RANK = call("r_", Name("i"))
 
 _MODELS: Mapping[str, Words] = {

@@ -2,6 +2,7 @@
 
 from symtransfer.kernel.finding import Record
 from symtransfer.language.claim import Claim
+from symtransfer.language.context import ON_RELEVANCES
 from symtransfer.language.parser import parse
 from symtransfer.language.tree import Compare, Num, children
 from symtransfer.report.derivations.prose import (
@@ -15,7 +16,6 @@ from symtransfer.report.derivations.prose import (
     valued,
     words,
 )
-from symtransfer.report.derivations.setting import ON_RELEVANCES
 from symtransfer.report.document import Block, Display, Math, Paragraph
 from symtransfer.report.wording import decimal
 

@@ -24,6 +24,7 @@ from symtransfer.report.statements import (
     readings_used,
     statements,
 )
+from symtransfer.report.summaries.check import stated
 from symtransfer.report.wording import context_rows, counted
 
 # Every verdict's column is this wide, so that rows line up from one statement to the next.
@@ -101,10 +102,9 @@ def _rows(claim: Record, shared: dict[str, str]) -> list[tuple[Text, Text]]:
     options = context_rows({**claim["context"], "let": own})
     implied = [("model", "distribution"), ("model", claim["reading"].partition(",")[0])]
     given = [f"{key} {text}" for key, text in options if (key, text) not in implied]
-    exists = "some case has " * claim["context"]["exists"]
     lines: list[tuple[Inline, ...]] = [
         (Styled(claim["id"], "strong"), reading),
-        (Styled(exists + claim["claim"], "code"),),
+        (Styled(stated(claim), "code"),),
         (Styled("; ".join(given), "code"),) if given else (),
         inlines(views.headline(claim)),
         (Styled(f"Cited, not reproved: {claim['cited']}", "faint"),) if claim["cited"] else (),

@@ -3,6 +3,7 @@
 from itertools import groupby
 
 from symtransfer.kernel.finding import Record
+from symtransfer.language.context import ON_RELEVANCES
 from symtransfer.report.document import Block, Fields, Indented, Items, Paragraph, Styled, Text
 from symtransfer.report.wording import context_rows, counted, decimal, ranking_words, size_words
 
@@ -62,7 +63,7 @@ def _witness(record: Record) -> Record | None:
 def _witness_title(record: Record) -> str:
     noun = "example" if record["context"]["exists"] else "counterexample"
     witness = record[noun]
-    on_grid = " on the grid" * (record["context"]["model"] in ("graded", "bernoulli"))
+    on_grid = " on the grid" * (record["context"]["model"] in ON_RELEVANCES)
     title = f"The smallest {noun}{on_grid}" if witness["smallest"] else f"One {noun}"
     if witness["pos"] is None and not witness["let"]:
         return f"{title} has n = {witness['n']}"
